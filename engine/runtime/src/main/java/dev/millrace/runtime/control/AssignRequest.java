@@ -1,0 +1,15 @@
+package dev.millrace.runtime.control;
+
+/**
+ * Asks for a new {@link Assignment}. It takes effect only while {@code expected} is still the
+ * number of the current one, so repeating a request, or sending a stale one, does no harm.
+ *
+ * @param onlyIfUnconfirmed refuse once the current assignment has logged a checkpoint; for rollback
+ */
+public record AssignRequest(
+    long expected,
+    String revision,
+    int parallelism,
+    String reason,
+    long cause,
+    boolean onlyIfUnconfirmed) {}

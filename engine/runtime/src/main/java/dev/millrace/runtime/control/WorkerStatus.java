@@ -1,0 +1,39 @@
+package dev.millrace.runtime.control;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One worker's answer to {@code GET /v1/status}.
+ *
+ * @param problem why the worker is {@code REFUSED}, {@code RECOVERING} or {@code FAILED}
+ * @param assignment the number of the assignment that {@code state} is about
+ * @param job null while the log has not been read or cannot be; {@code problem} then says why
+ */
+public record WorkerStatus(
+    String revision,
+    int index,
+    State state,
+    @Nullable String problem,
+    long assignment,
+    @Nullable JobView job) {
+
+  /** Worker 0 speaks for its revision. The others only go from STARTING to STANDBY or REFUSED. */
+  public enum State {
+    /** The program is being planned. */
+    STARTING,
+    /** The program is invalid, or would lose state that the newest snapshot holds. */
+    REFUSED,
+    /** Prepared, and not coordinating. */
+    STANDBY,
+    /** Assigned, and waiting for workers or restoring. */
+    DEPLOYING,
+    RUNNING,
+    /** Taking the savepoint of a handover. */
+    STOPPING,
+    /** Failed, and trying again with back-off, until a checkpoint completes. */
+    RECOVERING,
+    /** Trying again cannot help, as with a damaged checkpoint. */
+    FAILED,
+    FINISHED
+  }
+}

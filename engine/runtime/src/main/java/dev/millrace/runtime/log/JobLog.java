@@ -1,0 +1,158 @@
+package dev.millrace.runtime.log;
+
+import dev.millrace.runtime.control.AssignRequest;
+import dev.millrace.runtime.control.SnapshotInfo;
+import dev.millrace.runtime.log.LogEntry.Kind;
+import dev.millrace.runtime.storage.Documents;
+import dev.millrace.runtime.storage.Storage;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The numbered log that decides who owns a job and which snapshot is current. Entries are written
+ * with create-if-absent, so each number has one winner. It keeps nothing in memory.
+ */
+public final class JobLog {
+  public static final String FOLDER = "log";
+
+  private static final String KIND = "log-entry";
+  private static final int VERSION = 1;
+  private static final int DIGITS = 18;
+  private static final Pattern NAME = Pattern.compile("\\d{" + DIGITS + "}");
+  private static final int KEPT_ENTRIES = 16;
+
+  private final Storage storage;
+  private final RandomGenerator random;
+
+  public JobLog(Storage storage, RandomGenerator random) {
+    this.storage = storage;
+    this.random = random;
+  }
+
+  /** The newest entry, or {@link LogEntry#START}. */
+  public LogEntry tail() throws IOException {
+    long vanished = 0;
+    while (true) {
+      List<Long> numbers = numbers();
+      if (numbers.isEmpty()) {
+        return LogEntry.START;
+      }
+      long newest = numbers.get(numbers.size() - 1);
+      try {
+        return read(newest);
+      } catch (NoSuchFileException trimmed) {
+        if (newest == vanished) {
+          throw trimmed;
+        }
+        vanished = newest;
+      }
+    }
+  }
+
+  /** Logs an assignment, which fences any coordinator. False if the request does not apply. */
+  public boolean assign(String resource, AssignRequest request) throws IOException {
+    while (true) {
+      LogEntry tail = tail();
+      if (!tail.state().accepts(resource, request)) {
+        return false;
+      }
+      JobState next = tail.state().assigned(tail.number() + 1, resource, request, null, newId());
+      if (append(tail, Kind.ASSIGN, next) != null) {
+        return true;
+      }
+    }
+  }
+
+  /** Gives up the storage. False if another resource owns it. */
+  public boolean release(String resource) throws IOException {
+    while (true) {
+      LogEntry tail = tail();
+      if (!resource.equals(tail.state().owner())) {
+        return tail.state().owner() == null;
+      }
+      if (append(tail, Kind.RELEASED, tail.state().released(tail.number() + 1)) != null) {
+        return true;
+      }
+    }
+  }
+
+  /**
+   * Starts a new lineage from a snapshot that has been copied into this storage. False if {@code
+   * tail} is no longer the newest entry.
+   */
+  public boolean restore(LogEntry tail, SnapshotInfo snapshot) throws IOException {
+    return append(tail, Kind.RESTORE, tail.state().restored(newId(), snapshot)) != null;
+  }
+
+  /** Takes the job for a coordinator, fencing any other. Null if its revision is not assigned. */
+  public @Nullable Ownership claim(String resource, String revision, String address)
+      throws IOException {
+    while (true) {
+      LogEntry tail = tail();
+      if (!tail.state().mayClaim(resource, revision)) {
+        return null;
+      }
+      Claim claim = new Claim(tail.number() + 1, address);
+      LogEntry entry = append(tail, Kind.CLAIM, tail.state().claimed(claim));
+      if (entry != null) {
+        return new Ownership(this, resource, entry);
+      }
+    }
+  }
+
+  /** Returns the new entry, or null if it is not known to count. */
+  @Nullable LogEntry append(LogEntry after, Kind kind, JobState state) throws IOException {
+    LogEntry entry = new LogEntry(after.number() + 1, newId(), after.id(), kind, state);
+    // Whether the file was created is not asked: a retried write can lose to its own first try.
+    Documents.create(storage, path(entry.number()), KIND, VERSION, entry);
+    return isAncestorOfTail(entry) ? entry : null;
+  }
+
+  /** Trimming frees old numbers, so a stale writer can create a file that is not in the log. */
+  private boolean isAncestorOfTail(LogEntry entry) throws IOException {
+    LogEntry seen = tail();
+    try {
+      while (seen.number() > entry.number()) {
+        LogEntry before = read(seen.number() - 1);
+        if (!before.id().equals(seen.predecessor())) {
+          return false;
+        }
+        seen = before;
+      }
+    } catch (NoSuchFileException trimmed) {
+      return false;
+    }
+    return seen.id().equals(entry.id());
+  }
+
+  /** Deletes entries that lie well before one that counts. */
+  void trim(LogEntry counted) throws IOException {
+    for (long number : numbers()) {
+      if (number <= counted.number() - KEPT_ENTRIES) {
+        storage.delete(path(number));
+      }
+    }
+  }
+
+  private List<Long> numbers() throws IOException {
+    return storage.list(FOLDER).stream().filter(NAME.asMatchPredicate()).map(Long::valueOf).toList();
+  }
+
+  private LogEntry read(long number) throws IOException {
+    return Documents.read(storage, path(number), KIND, VERSION, LogEntry.class);
+  }
+
+  private static String path(long number) {
+    String digits = Long.toString(number);
+    return FOLDER + "/" + "0".repeat(DIGITS - digits.length()) + digits;
+  }
+
+  private String newId() {
+    return HexFormat.of().toHexDigits(random.nextLong());
+  }
+}
