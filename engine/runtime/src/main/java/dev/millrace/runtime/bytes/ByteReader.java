@@ -1,0 +1,74 @@
+package dev.millrace.runtime.bytes;
+
+import java.util.Arrays;
+
+/** Reads what a {@link ByteWriter} wrote. It can be pointed at other bytes and used again. */
+public final class ByteReader {
+  private byte[] array = new byte[0];
+  private int position;
+  private int end;
+
+  public static ByteReader of(byte[] array) {
+    return new ByteReader().point(array, 0, array.length);
+  }
+
+  public ByteReader point(byte[] source, int offset, int length) {
+    array = source;
+    position = offset;
+    end = offset + length;
+    return this;
+  }
+
+  public byte[] array() {
+    return array;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public int remaining() {
+    return end - position;
+  }
+
+  /** Steps over bytes, and returns the position at which they begin. */
+  public int skip(int length) {
+    int start = position;
+    position += length;
+    return start;
+  }
+
+  public byte readByte() {
+    return array[position++];
+  }
+
+  public long readLong() {
+    return Words.getLong(array, skip(Long.BYTES));
+  }
+
+  public long readOrderedLong() {
+    return Long.reverseBytes(readLong()) ^ Long.MIN_VALUE;
+  }
+
+  public long readVarLong() {
+    long value = 0;
+    for (int shift = 0; ; shift += 7) {
+      byte next = array[position++];
+      value |= (next & 0x7FL) << shift;
+      if (next >= 0) {
+        return (value >>> 1) ^ -(value & 1);
+      }
+    }
+  }
+
+  public int readVarInt() {
+    return Math.toIntExact(readVarLong());
+  }
+
+  /** Reads a length, then a copy of so many bytes. */
+  public byte[] readSized() {
+    int length = readVarInt();
+    int start = skip(length);
+    return Arrays.copyOfRange(array, start, start + length);
+  }
+}

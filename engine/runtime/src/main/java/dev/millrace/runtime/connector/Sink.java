@@ -1,0 +1,26 @@
+package dev.millrace.runtime.connector;
+
+import java.io.IOException;
+
+/**
+ * Where records go. An exactly-once sink stages its output, hands over pieces at each barrier, and
+ * is asked to publish them once the job log covers them.
+ */
+public interface Sink {
+  /** Called once in each subtask, on its thread. */
+  SinkWriter createWriter(SinkContext context) throws IOException;
+
+  /**
+   * Makes a piece visible. Any process may be asked to, on any thread, at any later time and more
+   * than once, even at the same moment; the piece must appear exactly once.
+   */
+  default void publish(byte[] piece) throws IOException {
+    throw new IllegalStateException("This sink stages no output");
+  }
+
+  /**
+   * Deletes what earlier claims of this lineage staged. The coordinator calls it once all pieces
+   * that the log covers are published. It must leave this claim's and later claims' output alone.
+   */
+  default void discardAbandoned(String lineage, long claim) throws IOException {}
+}

@@ -1,0 +1,24 @@
+package dev.millrace.runtime.connector;
+
+import dev.millrace.runtime.dataflow.Batch;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one split, on its subtask's thread. */
+public interface SplitReader {
+  /** The next records, or null if there are none now. Never waits for records to arrive. */
+  @Nullable Batch poll() throws IOException;
+
+  /** After a poll that gave null: how many nanoseconds to wait before the next. */
+  default long nanosUntilReady() {
+    return 0;
+  }
+
+  /** Whether every record has been polled. */
+  boolean isFinished();
+
+  /** The position just after the last polled record. */
+  byte[] position();
+
+  default void close() throws IOException {}
+}

@@ -1,0 +1,9 @@
+package dev.millrace.runtime.dataflow;
+
+import dev.millrace.runtime.state.Keys;
+
+/** Serializes the key of each record. One thread uses an instance. */
+public interface KeyExtractor {
+  /** The result is valid until the next call. */
+  Keys keys(Batch batch);
+}

@@ -1,0 +1,70 @@
+package dev.millrace.runtime.graph;
+
+import dev.millrace.runtime.connector.EventTime;
+import dev.millrace.runtime.connector.Sink;
+import dev.millrace.runtime.connector.Source;
+import dev.millrace.runtime.dataflow.Operator;
+import dev.millrace.runtime.state.StateSpec;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A step of a job. Its name shows in plans, logs and metrics, so it never holds a secret. */
+public sealed interface Node {
+  /** As a node's parallelism: whatever the job runs at. */
+  int JOB_PARALLELISM = 0;
+
+  String name();
+
+  int parallelism();
+
+  List<Edge> inputs();
+
+  @Nullable StateSpec state();
+
+  /**
+   * Reads a source.
+   *
+   * @param idleTimeoutMillis after so long without a record, a split stops holding the watermark
+   *     back; 0 for never
+   */
+  record Read(
+      String name,
+      int parallelism,
+      StateSpec state,
+      Source source,
+      @Nullable Supplier<? extends EventTime> eventTime,
+      long idleTimeoutMillis)
+      implements Node {
+    @Override
+    public List<Edge> inputs() {
+      return List.of();
+    }
+  }
+
+  /** Runs an operator, of which each subtask gets an instance of its own. */
+  record Transform(
+      String name,
+      int parallelism,
+      List<Edge> inputs,
+      @Nullable StateSpec state,
+      Supplier<? extends Operator> operator)
+      implements Node {}
+
+  /**
+   * Writes to a sink.
+   *
+   * @param id finds the sink again in an edited program, to publish its pending output
+   */
+  record Write(String name, int parallelism, Edge input, String id, Sink sink) implements Node {
+    @Override
+    public List<Edge> inputs() {
+      return List.of(input);
+    }
+
+    @Override
+    public @Nullable StateSpec state() {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package dev.millrace.runtime.graph;
+
+import dev.millrace.runtime.dataflow.BatchCodec;
+import dev.millrace.runtime.dataflow.KeyExtractor;
+import java.util.function.Supplier;
+
+/** One output of a node, which any number of later nodes can read. */
+public record Stream(int node, int output, BatchCodec codec) {
+  /** Each subtask reads its own counterpart; batches are dealt in turn if parallelism differs. */
+  public Edge forward() {
+    return new Edge(this, Edge.Routing.FORWARD, null);
+  }
+
+  public Edge rebalance() {
+    return new Edge(this, Edge.Routing.REBALANCE, null);
+  }
+
+  public Edge broadcast() {
+    return new Edge(this, Edge.Routing.BROADCAST, null);
+  }
+
+  /** Each record goes to the owner of its key's group. With an empty key, all go to one. */
+  public Edge keyedBy(Supplier<? extends KeyExtractor> key) {
+    return new Edge(this, Edge.Routing.KEYED, key);
+  }
+}

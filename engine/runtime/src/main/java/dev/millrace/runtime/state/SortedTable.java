@@ -1,0 +1,15 @@
+package dev.millrace.runtime.state;
+
+import dev.millrace.runtime.bytes.ByteWriter;
+
+/** A {@link MapTable} whose scans go by the unsigned bytes of the subkeys, ascending by default. */
+public interface SortedTable extends MapTable {
+  /** Starts an ascending scan at the first subkey that is at or after {@code from}. */
+  void scanFrom(Key key, ByteWriter from);
+
+  /** Starts a descending scan at the key's last subkey. */
+  void scanBackward(Key key);
+
+  /** Starts a descending scan at the last subkey that is at or before {@code from}. */
+  void scanBackwardFrom(Key key, ByteWriter from);
+}

@@ -1,0 +1,32 @@
+package dev.millrace.runtime.state;
+
+import java.util.function.Function;
+
+/**
+ * Declares an operator's state, so that a program can be compared with a snapshot before it runs.
+ *
+ * @param id stays the same across edits that leave the state's meaning alone
+ * @param description what the state is, in the user's terms
+ * @param schema the layout and meaning of the stored bytes; never holds a secret
+ * @param check given the stored schema, says whether the state can be kept
+ */
+public record StateSpec(
+    String id, String description, String schema, Function<String, Verdict> check) {
+
+  /** The explanation tells the user what the edit means; it is empty if nothing changed. */
+  public record Verdict(boolean kept, String explanation) {
+    public static final Verdict UNCHANGED = new Verdict(true, "");
+  }
+
+  /** State that is kept only while its schema stays exactly the same. */
+  public static StateSpec exact(String id, String description, String schema) {
+    return new StateSpec(
+        id,
+        description,
+        schema,
+        stored ->
+            stored.equals(schema)
+                ? Verdict.UNCHANGED
+                : new Verdict(false, "it was stored as " + stored + " and is now " + schema));
+  }
+}

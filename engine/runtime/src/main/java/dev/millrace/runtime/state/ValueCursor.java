@@ -1,0 +1,38 @@
+package dev.millrace.runtime.state;
+
+import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.ByteWriter;
+
+/**
+ * The entry on which a table stands after a seek or a step. Views of its bytes are valid until the
+ * next call that moves the cursor or changes that table; other tables do not disturb them.
+ */
+public interface ValueCursor {
+  byte[] valueArray();
+
+  int valueOffset();
+
+  int valueLength();
+
+  /**
+   * Makes the value writable in place through {@link #valueArray}, creating the entry if the seek
+   * found none. The value gets the given length: its start is kept and new bytes are zero.
+   */
+  void edit(int length);
+
+  /** Removes the entry, if it exists. A scan may go on with the next one. */
+  void remove();
+
+  /** The value, through a reader that belongs to the table. */
+  ByteReader value();
+
+  /** Sets the value, creating the entry if the seek found none. */
+  default void put(byte[] source, int offset, int length) {
+    edit(length);
+    System.arraycopy(source, offset, valueArray(), valueOffset(), length);
+  }
+
+  default void put(ByteWriter written) {
+    put(written.array(), 0, written.size());
+  }
+}

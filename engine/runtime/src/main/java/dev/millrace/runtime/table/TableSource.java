@@ -1,0 +1,27 @@
+package dev.millrace.runtime.table;
+
+import dev.millrace.runtime.connector.Source;
+import dev.millrace.runtime.row.DataType;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A table that can be read. */
+public interface TableSource {
+  default ChangeMode changeMode() {
+    return ChangeMode.APPEND;
+  }
+
+  /** The keys that metadata columns can read, with their types. */
+  default Map<String, DataType> metadata() {
+    return Map.of();
+  }
+
+  /** Equals {@link TableSink#location} for the same data; null if the question has no sense. */
+  default @Nullable String location() {
+    return null;
+  }
+
+  /** A source of row batches that hold the given physical columns, then the given metadata. */
+  Source create(int[] columns, List<String> metadataKeys);
+}
