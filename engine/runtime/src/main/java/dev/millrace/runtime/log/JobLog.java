@@ -140,7 +140,10 @@ public final class JobLog {
   }
 
   private List<Long> numbers() throws IOException {
-    return storage.list(FOLDER).stream().filter(NAME.asMatchPredicate()).map(Long::valueOf).toList();
+    return storage.list(FOLDER).stream()
+        .filter(NAME.asMatchPredicate())
+        .map(Long::valueOf)
+        .toList();
   }
 
   private LogEntry read(long number) throws IOException {
