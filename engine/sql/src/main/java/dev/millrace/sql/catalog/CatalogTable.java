@@ -1,0 +1,74 @@
+package dev.millrace.sql.catalog;
+
+import dev.millrace.runtime.row.Field;
+import dev.millrace.runtime.table.TableDefinition;
+import dev.millrace.sql.parser.Place;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as CREATE TABLE declared it.
+ *
+ * @param primaryKey names of physical columns; empty if there is no key
+ */
+public record CatalogTable(
+    TablePath path,
+    List<Column> columns,
+    @Nullable Watermark watermark,
+    List<String> primaryKey,
+    List<String> partitionKeys,
+    TableOptions tableOptions,
+    @Nullable String comment,
+    Place place) {
+
+  /** The name for messages, plans and state ids. */
+  public String name() {
+    return path.toString();
+  }
+
+  /** The WITH clause with variables resolved. It may hold secrets. */
+  public Map<String, String> options() {
+    return tableOptions.values();
+  }
+
+  public List<Field> physicalColumns() {
+    return columns.stream()
+        .filter(Column.Physical.class::isInstance)
+        .map(column -> new Field(column.name(), column.type()))
+        .toList();
+  }
+
+  /** The table as its connector sees it: without the options that the planner reads itself. */
+  public TableDefinition definition(ZoneId zone) {
+    Map<String, String> passed = new HashMap<>(options());
+    passed.keySet().removeAll(List.of("connector", "scan.parallelism", "sink.parallelism"));
+    return new TableDefinition(name(), physicalColumns(), primaryKey, partitionKeys, passed, zone);
+  }
+
+  /**
+   * Runs a step that reads this table's options, such as a call of its connector. A refusal then
+   * points at the option that it names, or else at the table's declaration.
+   */
+  public <T> T blame(Supplier<T> step) {
+    return tableOptions.blame(place, step);
+  }
+
+  public CatalogTable withOptions(TableOptions options) {
+    return new CatalogTable(
+        path, columns, watermark, primaryKey, partitionKeys, options, comment, place);
+  }
+
+  public CatalogTable withPath(TablePath renamed) {
+    return new CatalogTable(
+        renamed, columns, watermark, primaryKey, partitionKeys, tableOptions, comment, place);
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}
