@@ -1,0 +1,241 @@
+package dev.millrace.runtime.store;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.bytes.Words;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The pages of one table. Records are appended and their space is never written twice: a page goes
+ * when its last record does, and the table moves the survivors out of sparse pages. A page that a
+ * snapshot still reads is copied before it is changed.
+ */
+final class Arena extends Records {
+  private static final byte[] NO_PAGE = {};
+  private static final int MIN_PAGE_SIZE = 128;
+  private static final int BUSY_PAGE_SIZE = 2048;
+  private static final int OWN_PAGE_FROM = PAGE_SIZE / 8;
+  private static final int MAX_RECORD = 1 << 30;
+  private static final int VICTIM_CANDIDATES = 16;
+
+  private final AtomicInteger openSnapshots;
+  private int[] liveBytes = new int[2];
+  private boolean[] shared = new boolean[2];
+
+  /** Page 0 stays empty. Unused numbers are chained through {@link #liveBytes}. */
+  private int pageCount = 1;
+
+  private int firstUnused;
+  private int tail;
+  private int victimHand;
+  private long live;
+  private long garbage;
+  private long allocated;
+
+  Arena(int fixedBytes, AtomicInteger openSnapshots) {
+    super(HEADER + fixedBytes, new byte[][] {NO_PAGE, NO_PAGE}, new int[2]);
+    this.openSnapshots = openSnapshots;
+  }
+
+  int pageCount() {
+    return pageCount;
+  }
+
+  long sizeInBytes() {
+    return allocated;
+  }
+
+  /** A view that later changes leave alone, for as long as a snapshot is open. */
+  Records freeze() {
+    Arrays.fill(shared, true);
+    return new Records(prefix, Arrays.copyOf(pages, pageCount), Arrays.copyOf(fills, pageCount));
+  }
+
+  byte[] writable(int address) {
+    int page = pageNumber(address);
+    if (shared[page]) {
+      shared[page] = false;
+      if (openSnapshots.get() > 0) {
+        pages[page] = pages[page].clone();
+      }
+    }
+    return pages[page];
+  }
+
+  void setField(int address, int field, int value) {
+    Words.setInt(writable(address), offset(address) + HEADER + field * Integer.BYTES, value);
+  }
+
+  void setStamp(int address, long time) {
+    Words.setLong(writable(address), offset(address) + prefix - Long.BYTES, time);
+  }
+
+  /** Adds a record that is all zeros but for its lengths. */
+  int allocate(int keyLength, int subkeyLength, int valueLength) {
+    boolean wide =
+        keyLength > MAX_NARROW_KEY
+            || subkeyLength > MAX_NARROW_SUBKEY
+            || valueLength > MAX_NARROW_VALUE;
+    long length =
+        (long) prefix + (wide ? WIDE_LENGTHS : 0) + keyLength + subkeyLength + valueLength;
+    if (length > MAX_RECORD) {
+      throw new MillraceException(
+          "One state entry would take "
+              + length
+              + " bytes, and the limit is 1 GiB."
+              + " Spread the data over more keys.");
+    }
+    int address = reserve(rounded((int) length));
+    byte[] page = writable(address);
+    int at = offset(address);
+    if (wide) {
+      Words.setInt(page, at, WIDE);
+      Words.setInt(page, at + prefix, keyLength);
+      Words.setInt(page, at + prefix + Integer.BYTES, subkeyLength);
+      Words.setInt(page, at + prefix + 2 * Integer.BYTES, valueLength);
+    } else {
+      Words.setInt(page, at, keyLength << KEY_SHIFT | subkeyLength << SUBKEY_SHIFT | valueLength);
+    }
+    return address;
+  }
+
+  /** Changes a value's length if the record can stay where it is. */
+  boolean resizeInPlace(int address, int valueLength) {
+    byte[] page = writable(address);
+    int at = offset(address);
+    int header = Words.getInt(page, at);
+    int start = valueOffset(page, at);
+    int oldLength = valueLength(page, at);
+    if (valueLength > (header < 0 ? MAX_RECORD : MAX_NARROW_VALUE)
+        || rounded(start - at + valueLength) != rounded(start - at + oldLength)) {
+      return false;
+    }
+    if (header < 0) {
+      Words.setInt(page, at + prefix + 2 * Integer.BYTES, valueLength);
+    } else {
+      Words.setInt(page, at, (header & ~MAX_NARROW_VALUE) | valueLength);
+    }
+    if (valueLength > oldLength) {
+      Arrays.fill(page, start + oldLength, start + valueLength, (byte) 0);
+    }
+    return true;
+  }
+
+  /** Adds a copy of a record, with its value cut or padded to a length. */
+  int copy(int address, int valueLength) {
+    byte[] source = page(address);
+    int from = offset(address);
+    int keyLength = keyLength(source, from);
+    int subkeyLength = subkeyLength(source, from);
+    int kept = keyLength + subkeyLength + Math.min(valueLength, valueLength(source, from));
+    int copy = allocate(keyLength, subkeyLength, valueLength);
+    byte[] target = page(copy);
+    int to = offset(copy);
+    System.arraycopy(source, from + HEADER, target, to + HEADER, prefix - HEADER);
+    System.arraycopy(source, keyOffset(source, from), target, keyOffset(target, to), kept);
+    return copy;
+  }
+
+  void free(int address) {
+    int page = pageNumber(address);
+    int at = offset(address);
+    int size = size(pages[page], at);
+    live -= size;
+    garbage += size;
+    liveBytes[page] -= size;
+    if (liveBytes[page] == 0 && page != tail) {
+      release(page);
+    } else {
+      byte[] bytes = writable(address);
+      Words.setInt(bytes, at, Words.getInt(bytes, at) | DEAD);
+    }
+  }
+
+  /** Whether about a third of the space is dead. */
+  boolean isSparse() {
+    return garbage > (live >>> 1) + fills[tail];
+  }
+
+  /** The sparsest of the next few pages if it is worth emptying, else the empty page 0. */
+  int victim() {
+    int victim = 0;
+    double lowestShare = 0.75;
+    for (int seen = 0, step = 0; seen < VICTIM_CANDIDATES && step < pageCount; step++) {
+      victimHand = (victimHand + 1) % pageCount;
+      if (victimHand != tail && fills[victimHand] > 0) {
+        seen++;
+        double share = (double) liveBytes[victimHand] / fills[victimHand];
+        if (share < lowestShare) {
+          lowestShare = share;
+          victim = victimHand;
+        }
+      }
+    }
+    return victim;
+  }
+
+  private int reserve(int size) {
+    int page = tail;
+    if (size >= OWN_PAGE_FROM) {
+      page = addPage(size);
+    } else if (size > pages[tail].length - fills[tail]) {
+      page = replaceTail(size);
+    }
+    int at = fills[page];
+    fills[page] = at + size;
+    liveBytes[page] += size;
+    live += size;
+    return address(page, at);
+  }
+
+  /** Pages grow with the table, so that a small one stays small. */
+  private int replaceTail(int needed) {
+    long wanted = Math.max(live / 4, Math.min(BUSY_PAGE_SIZE, 2L * pages[tail].length));
+    if (tail != 0 && liveBytes[tail] == 0) {
+      release(tail);
+    }
+    tail = addPage((int) Math.min(PAGE_SIZE, Math.max(wanted, MIN_PAGE_SIZE + 2L * needed)));
+    return tail;
+  }
+
+  private int addPage(int size) {
+    int page = firstUnused;
+    if (page != 0) {
+      firstUnused = liveBytes[page];
+    } else {
+      page = pageCount;
+      if (page == pages.length) {
+        growDirectory();
+      }
+      pageCount++;
+    }
+    pages[page] = new byte[size];
+    liveBytes[page] = 0;
+    shared[page] = false;
+    allocated += size;
+    return page;
+  }
+
+  private void growDirectory() {
+    if (pageCount == MAX_PAGES) {
+      throw new MillraceException(
+          "A state table of one subtask is full, at "
+              + (allocated >> 20)
+              + " MiB."
+              + " Raise the parallelism, or set a time to live.");
+    }
+    pages = Arrays.copyOf(pages, 2 * pageCount);
+    fills = Arrays.copyOf(fills, 2 * pageCount);
+    liveBytes = Arrays.copyOf(liveBytes, 2 * pageCount);
+    shared = Arrays.copyOf(shared, 2 * pageCount);
+  }
+
+  private void release(int page) {
+    allocated -= pages[page].length;
+    garbage -= fills[page];
+    pages[page] = NO_PAGE;
+    fills[page] = 0;
+    liveBytes[page] = firstUnused;
+    firstUnused = page;
+  }
+}

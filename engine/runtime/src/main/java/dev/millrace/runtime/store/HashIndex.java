@@ -1,0 +1,135 @@
+package dev.millrace.runtime.store;
+
+import dev.millrace.runtime.bytes.Words;
+import dev.millrace.runtime.state.Key;
+
+/**
+ * Finds records by hash, with linear probing. A slot holds the hash beside the address, so a miss
+ * and a resize read no record.
+ */
+final class HashIndex {
+  private static final int MIN_SLOTS = 4;
+
+  private long[] slots = new long[MIN_SLOTS];
+  private int shift = Integer.numberOfLeadingZeros(MIN_SLOTS - 1);
+  private int size;
+
+  int size() {
+    return size;
+  }
+
+  long sizeInBytes() {
+    return (long) slots.length * Long.BYTES;
+  }
+
+  int findKey(Records records, Key key) {
+    int hash = key.hash();
+    for (int slot = home(hash); slots[slot] != 0; slot = after(slot)) {
+      long entry = slots[slot];
+      if (hashOf(entry) == hash
+          && Probe.hasKey(records, (int) entry, key.array(), key.offset(), key.length())) {
+        return (int) entry;
+      }
+    }
+    return Records.NONE;
+  }
+
+  int findEntry(Records records, int hash, Probe probe) {
+    for (int slot = home(hash); slots[slot] != 0; slot = after(slot)) {
+      long entry = slots[slot];
+      if (hashOf(entry) == hash
+          && probe.hasSubkeyOf(records, (int) entry)
+          && probe.hasKeyOf(records, (int) entry)) {
+        return (int) entry;
+      }
+    }
+    return Records.NONE;
+  }
+
+  /** Any record with this hash whose subkey begins with the given word. */
+  int findBySubkeyStart(Records records, int hash, long word) {
+    for (int slot = home(hash); slots[slot] != 0; slot = after(slot)) {
+      if (hashOf(slots[slot]) == hash) {
+        int address = (int) slots[slot];
+        byte[] page = records.page(address);
+        if (Words.getLong(page, records.subkeyOffset(page, Records.offset(address))) == word) {
+          return address;
+        }
+      }
+    }
+    return Records.NONE;
+  }
+
+  void add(int hash, int address) {
+    if (++size > slots.length - (slots.length >>> 2)) {
+      resize(2 * slots.length);
+    }
+    place(entry(hash, address));
+  }
+
+  void replace(int hash, int address, int replacement) {
+    slots[slotOf(hash, address)] = entry(hash, replacement);
+  }
+
+  /** Closes the gap by moving later entries back, so that there are no tombstones. */
+  void remove(int hash, int address) {
+    int mask = slots.length - 1;
+    int gap = slotOf(hash, address);
+    for (int slot = after(gap); slots[slot] != 0; slot = after(slot)) {
+      if (((slot - home(hashOf(slots[slot]))) & mask) >= ((slot - gap) & mask)) {
+        slots[gap] = slots[slot];
+        gap = slot;
+      }
+    }
+    slots[gap] = 0;
+    if (--size < slots.length >>> 4 && slots.length > 16 * MIN_SLOTS) {
+      resize(slots.length / 4);
+    }
+  }
+
+  private int slotOf(int hash, int address) {
+    long entry = entry(hash, address);
+    for (int slot = home(hash); slots[slot] != 0; slot = after(slot)) {
+      if (slots[slot] == entry) {
+        return slot;
+      }
+    }
+    throw new IllegalStateException("A key's bytes changed while a state table stood on it");
+  }
+
+  private void place(long entry) {
+    int slot = home(hashOf(entry));
+    while (slots[slot] != 0) {
+      slot = after(slot);
+    }
+    slots[slot] = entry;
+  }
+
+  private void resize(int capacity) {
+    long[] old = slots;
+    slots = new long[capacity];
+    shift = Integer.numberOfLeadingZeros(capacity - 1);
+    for (long entry : old) {
+      if (entry != 0) {
+        place(entry);
+      }
+    }
+  }
+
+  /** A subtask sees only the hashes of its own key groups, so they are mixed again. */
+  private int home(int hash) {
+    return hash * 0x9E3779B9 >>> shift;
+  }
+
+  private int after(int slot) {
+    return (slot + 1) & (slots.length - 1);
+  }
+
+  private static long entry(int hash, int address) {
+    return (long) hash << Integer.SIZE | address;
+  }
+
+  private static int hashOf(long entry) {
+    return (int) (entry >>> Integer.SIZE);
+  }
+}

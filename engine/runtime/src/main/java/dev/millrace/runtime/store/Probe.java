@@ -1,0 +1,96 @@
+package dev.millrace.runtime.store;
+
+import dev.millrace.runtime.state.Key;
+import java.util.Arrays;
+
+/** The key and subkey that a table looks for. It shares their bytes with the caller. */
+final class Probe {
+  private static final byte[] NOTHING = {};
+  private static final int SHORT = 8;
+
+  private byte[] key = NOTHING;
+  private int keyOffset;
+  private int keyLength;
+  private int keyHash;
+  private byte[] subkey = NOTHING;
+  private int subkeyOffset;
+  private int subkeyLength;
+
+  void setKey(Key sought) {
+    // Storing a reference costs a write barrier, and a batch's keys share one array.
+    if (key != sought.array()) {
+      key = sought.array();
+    }
+    keyOffset = sought.offset();
+    keyLength = sought.length();
+    keyHash = sought.hash();
+  }
+
+  void setSubkey(byte[] array, int offset, int length) {
+    if (subkey != array) {
+      subkey = array;
+    }
+    subkeyOffset = offset;
+    subkeyLength = length;
+  }
+
+  int keyHash() {
+    return keyHash;
+  }
+
+  int entryHash() {
+    return Records.entryHash(keyHash, subkey, subkeyOffset, subkeyLength);
+  }
+
+  boolean hasKeyOf(Records records, int address) {
+    return hasKey(records, address, key, keyOffset, keyLength);
+  }
+
+  static boolean hasKey(Records records, int address, byte[] key, int offset, int length) {
+    byte[] page = records.page(address);
+    int at = Records.offset(address);
+    return records.keyLength(page, at) == length
+        && equal(page, records.keyOffset(page, at), key, offset, length);
+  }
+
+  boolean hasSubkeyOf(Records records, int address) {
+    byte[] page = records.page(address);
+    int at = Records.offset(address);
+    return records.subkeyLength(page, at) == subkeyLength
+        && equal(page, records.subkeyOffset(page, at), subkey, subkeyOffset, subkeyLength);
+  }
+
+  /** Negative if the sought subkey comes before the record's. */
+  int compareSubkeyTo(Records records, int address) {
+    byte[] page = records.page(address);
+    int at = Records.offset(address);
+    int start = records.subkeyOffset(page, at);
+    int end = start + records.subkeyLength(page, at);
+    return Arrays.compareUnsigned(
+        subkey, subkeyOffset, subkeyOffset + subkeyLength, page, start, end);
+  }
+
+  /** Adds a record with this key and subkey. */
+  int store(Arena arena, int valueLength) {
+    int address = arena.allocate(keyLength, subkeyLength, valueLength);
+    byte[] page = arena.page(address);
+    int start = arena.keyOffset(page, Records.offset(address));
+    System.arraycopy(key, keyOffset, page, start, keyLength);
+    if (subkeyLength > 0) {
+      System.arraycopy(subkey, subkeyOffset, page, start + keyLength, subkeyLength);
+    }
+    return address;
+  }
+
+  private static boolean equal(byte[] left, int leftAt, byte[] right, int rightAt, int length) {
+    if (length >= SHORT) {
+      return Arrays.equals(left, leftAt, leftAt + length, right, rightAt, rightAt + length);
+    }
+    for (int i = 0; i < length; i++) {
+      if (left[leftAt + i] != right[rightAt + i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

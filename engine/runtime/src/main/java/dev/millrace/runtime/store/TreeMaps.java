@@ -1,0 +1,199 @@
+package dev.millrace.runtime.store;
+
+import static dev.millrace.runtime.store.Records.NONE;
+
+import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.SortedTable;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Keeps each key's records in a treap: a search tree by subkey that is a heap by random priority.
+ * Its ends, where streams add and remove, are shallow. The root's PARENT is the negated count.
+ */
+final class TreeMaps extends Maps implements SortedTable {
+  static final int LEFT = 0;
+  static final int RIGHT = 1;
+  static final int PARENT = 2;
+  private static final int PRIORITY = 3;
+
+  private int direction = RIGHT;
+
+  // Where the last search ended, and so where a new record goes.
+  private int soughtRoot;
+  private int soughtParent;
+  private int soughtSide;
+
+  TreeMaps(boolean stamped, Shared shared) {
+    super(TableKind.SORTED_MAPS, stamped, shared);
+  }
+
+  static int outermost(Records records, int subtree, int side) {
+    int node = subtree;
+    for (int child = records.field(node, side); child != NONE; child = records.field(node, side)) {
+      node = child;
+    }
+    return node;
+  }
+
+  /** The next record in order towards a side, or NONE. */
+  static int neighbour(Records records, int address, int side) {
+    int child = records.field(address, side);
+    if (child != NONE) {
+      return outermost(records, child, opposite(side));
+    }
+    int node = address;
+    int parent = records.field(node, PARENT);
+    while (parent > 0 && records.field(parent, side) == node) {
+      node = parent;
+      parent = records.field(node, PARENT);
+    }
+    return Math.max(NONE, parent);
+  }
+
+  @Override
+  public void scan(Key key) {
+    direction = RIGHT;
+    super.scan(key);
+  }
+
+  @Override
+  public void scanAll() {
+    direction = RIGHT;
+    super.scanAll();
+  }
+
+  @Override
+  public void scanFrom(Key key, ByteWriter from) {
+    scanTowards(RIGHT, key, from);
+  }
+
+  @Override
+  public void scanBackwardFrom(Key key, ByteWriter from) {
+    scanTowards(LEFT, key, from);
+  }
+
+  @Override
+  public void scanBackward(Key key) {
+    begin();
+    direction = LEFT;
+    int root = index.findKey(arena, key);
+    startScan(root == NONE ? NONE : outermost(arena, root, RIGHT));
+  }
+
+  @Override
+  int step(int address) {
+    return neighbour(arena, address, direction);
+  }
+
+  @Override
+  int count(int root) {
+    return -arena.field(root, PARENT);
+  }
+
+  @Override
+  int find(Key key) {
+    soughtRoot = index.findKey(arena, key);
+    for (int node = soughtRoot; node != NONE; node = arena.field(node, soughtSide)) {
+      int order = probe.compareSubkeyTo(arena, node);
+      if (order == 0) {
+        return node;
+      }
+      soughtParent = node;
+      soughtSide = order < 0 ? LEFT : RIGHT;
+    }
+    return NONE;
+  }
+
+  @Override
+  void link(int address) {
+    int priority = ThreadLocalRandom.current().nextInt();
+    arena.setField(address, PRIORITY, priority);
+    if (soughtRoot == NONE) {
+      arena.setField(address, PARENT, -1);
+      index.add(probe.keyHash(), address);
+      return;
+    }
+    arena.setField(soughtRoot, PARENT, -count(soughtRoot) - 1);
+    setChild(soughtParent, soughtSide, address);
+    int parent = soughtParent;
+    while (parent > 0 && arena.field(parent, PRIORITY) < priority) {
+      rotateUp(address);
+      parent = arena.field(address, PARENT);
+    }
+  }
+
+  @Override
+  void unlink(int address) {
+    int left = arena.field(address, LEFT);
+    int right = arena.field(address, RIGHT);
+    while (left != NONE && right != NONE) {
+      rotateUp(arena.field(left, PRIORITY) > arena.field(right, PRIORITY) ? left : right);
+      left = arena.field(address, LEFT);
+      right = arena.field(address, RIGHT);
+    }
+    int root = address;
+    for (int above = arena.field(root, PARENT); above > 0; above = arena.field(root, PARENT)) {
+      root = above;
+    }
+    int remaining = count(root) - 1;
+    if (remaining == 0) {
+      index.remove(arena.keyHash(address), address);
+    } else {
+      arena.setField(root, PARENT, -remaining);
+      replace(address, left == NONE ? right : left);
+    }
+  }
+
+  @Override
+  void relink(int from, int to) {
+    replace(from, to);
+    setChild(to, LEFT, arena.field(to, LEFT));
+    setChild(to, RIGHT, arena.field(to, RIGHT));
+  }
+
+  private void scanTowards(int side, Key key, ByteWriter from) {
+    begin();
+    direction = side;
+    probe.setSubkey(from.array(), 0, from.size());
+    int first = find(key);
+    if (first == NONE && soughtRoot != NONE) {
+      first = soughtSide == side ? neighbour(arena, soughtParent, side) : soughtParent;
+    }
+    startScan(first);
+  }
+
+  private void rotateUp(int node) {
+    int parent = arena.field(node, PARENT);
+    int side = sideOf(parent, node);
+    replace(parent, node);
+    setChild(parent, side, arena.field(node, opposite(side)));
+    setChild(node, opposite(side), parent);
+  }
+
+  /** Hangs another subtree, or none, where a node hangs. */
+  private void replace(int node, int replacement) {
+    int parent = arena.field(node, PARENT);
+    if (parent > 0) {
+      setChild(parent, sideOf(parent, node), replacement);
+    } else {
+      arena.setField(replacement, PARENT, parent);
+      index.replace(arena.keyHash(node), node, replacement);
+    }
+  }
+
+  private void setChild(int parent, int side, int child) {
+    arena.setField(parent, side, child);
+    if (child != NONE) {
+      arena.setField(child, PARENT, parent);
+    }
+  }
+
+  private int sideOf(int parent, int child) {
+    return arena.field(parent, LEFT) == child ? LEFT : RIGHT;
+  }
+
+  private static int opposite(int side) {
+    return side ^ 1;
+  }
+}
