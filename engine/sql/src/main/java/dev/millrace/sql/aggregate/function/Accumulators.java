@@ -1,0 +1,42 @@
+package dev.millrace.sql.aggregate.function;
+
+import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.Layout;
+import java.util.List;
+
+/** Chooses the accumulator for a call. */
+final class Accumulators {
+  private Accumulators() {}
+
+  static Accumulator create(
+      Aggregates all, AggregateSpec call, GroupTable groups, ValueSpace space) {
+    List<DataType> types = all.argumentTypes(call);
+    if (all.storesValues(call)) {
+      ValueShelf shelf = space.shelf(all.signature(call), true);
+      return call.kind().isOrderSensitive() || call.kind() == AggregateKind.SINGLE_VALUE
+          ? new ValueLog(call, types, all.retracting(), groups, shelf)
+          : new ValueCounts(call, types, groups, shelf);
+    }
+    return switch (call.kind()) {
+      case COUNT -> new Count();
+      case SUM, SUM0, AVG -> sum(call, types.get(0));
+      case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> new Variance(call, types.get(0));
+      default ->
+          types.get(0).layout() == Layout.LONG && isExtreme(call.kind())
+              ? new LongExtreme(call.kind() == AggregateKind.MAX)
+              : new ChosenValue(call, types.get(0));
+    };
+  }
+
+  private static boolean isExtreme(AggregateKind kind) {
+    return kind == AggregateKind.MIN || kind == AggregateKind.MAX;
+  }
+
+  private static Accumulator sum(AggregateSpec call, DataType type) {
+    return switch (type.kind()) {
+      case DECIMAL -> new DecimalSum(call, type);
+      case FLOAT, DOUBLE -> new DoubleSum(call);
+      default -> new LongSum(call);
+    };
+  }
+}

@@ -1,0 +1,47 @@
+package dev.millrace.sql.aggregate.function;
+
+import dev.millrace.runtime.row.DataType;
+import java.util.List;
+
+/**
+ * One call of an aggregate function on the columns of a batch.
+ *
+ * @param filter a BOOLEAN column that must be true for a row to count, or {@link #NO_FILTER}
+ * @param keepsNulls whether a null value is aggregated instead of skipped; only ARRAY_AGG,
+ *     FIRST_VALUE, LAST_VALUE and the JSON functions have the choice
+ * @param label the call as a user would write it; names its state, so it holds no column position
+ * @param argumentLabel the same for its arguments alone
+ */
+public record AggregateSpec(
+    AggregateKind kind,
+    List<Integer> arguments,
+    int filter,
+    boolean distinct,
+    boolean keepsNulls,
+    DataType resultType,
+    String label,
+    String argumentLabel) {
+  public static final int NO_FILTER = -1;
+
+  public AggregateSpec {
+    arguments = List.copyOf(arguments);
+    // Repeats do not change an extreme, so it needs no set of values.
+    distinct &= kind != AggregateKind.MIN && kind != AggregateKind.MAX;
+  }
+
+  /** A call with neither DISTINCT nor FILTER, labelled by its columns' positions. */
+  public static AggregateSpec of(AggregateKind kind, DataType resultType, Integer... arguments) {
+    List<Integer> columns = List.of(arguments);
+    return new AggregateSpec(
+        kind, columns, NO_FILTER, false, false, resultType, kind + "" + columns, "" + columns);
+  }
+
+  /** The columns in which a null makes the call skip the row. */
+  List<Integer> requiredColumns() {
+    return switch (kind) {
+      case COUNT -> arguments;
+      case SINGLE_VALUE, JSON_OBJECTAGG -> List.of();
+      default -> keepsNulls ? List.of() : arguments.subList(0, 1);
+    };
+  }
+}

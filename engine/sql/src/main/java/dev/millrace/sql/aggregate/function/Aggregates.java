@@ -1,0 +1,60 @@
+package dev.millrace.sql.aggregate.function;
+
+import dev.millrace.runtime.row.DataType;
+import java.util.List;
+
+/**
+ * The aggregate calls of one operator.
+ *
+ * @param retracting whether rows may be taken back, which costs some functions more state
+ */
+public record Aggregates(List<AggregateSpec> calls, List<DataType> inputTypes, boolean retracting) {
+  public List<DataType> resultTypes() {
+    return calls.stream().map(AggregateSpec::resultType).toList();
+  }
+
+  /** Whether rows can be aggregated in parts, in any order, with no state store at hand. */
+  public boolean isCombinable() {
+    return !retracting
+        && calls.stream()
+            .noneMatch(
+                call -> call.distinct() || call.kind().isOrderSensitive() || storesValues(call));
+  }
+
+  /** Whether any result is computed from single values in the store, and so may be large. */
+  public boolean storesValues() {
+    return calls.stream().anyMatch(this::storesValues);
+  }
+
+  boolean storesValues(AggregateSpec call) {
+    return switch (call.kind()) {
+      case MIN, MAX, FIRST_VALUE, LAST_VALUE, SINGLE_VALUE -> retracting;
+      case LISTAGG, ARRAY_AGG, COLLECT, PERCENTILE, JSON_ARRAYAGG, JSON_OBJECTAGG -> true;
+      default -> false;
+    };
+  }
+
+  List<DataType> argumentTypes(AggregateSpec call) {
+    return call.arguments().stream().map(inputTypes::get).toList();
+  }
+
+  /** What identifies each call's stored state: its label and the types of its arguments. */
+  public List<String> signatures() {
+    return calls.stream().map(this::signature).toList();
+  }
+
+  String signature(AggregateSpec call) {
+    return call.label() + typeSuffix(call);
+  }
+
+  /** The same for the set of values that DISTINCT calls with equal arguments share. */
+  String distinctSignature(AggregateSpec call) {
+    return "DISTINCT " + call.argumentLabel() + typeSuffix(call);
+  }
+
+  private String typeSuffix(AggregateSpec call) {
+    List<String> types =
+        argumentTypes(call).stream().map(type -> type.withNullable(true).toString()).toList();
+    return types.isEmpty() ? "" : " on " + String.join(", ", types);
+  }
+}
