@@ -85,8 +85,8 @@ public final class JobLog {
    * Starts a new lineage from a snapshot that has been copied into this storage. False if {@code
    * tail} is no longer the newest entry.
    */
-  public boolean restore(LogEntry tail, SnapshotInfo snapshot) throws IOException {
-    return append(tail, Kind.RESTORE, tail.state().restored(newId(), snapshot)) != null;
+  public boolean restore(LogEntry tail, SnapshotInfo snapshot, String origin) throws IOException {
+    return append(tail, Kind.RESTORE, tail.state().restored(newId(), origin, snapshot)) != null;
   }
 
   /** Takes the job for a coordinator, fencing any other. Null if its revision is not assigned. */

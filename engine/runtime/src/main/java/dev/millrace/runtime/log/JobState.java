@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
  * A job as its log describes it, and what each kind of entry does to that. {@link JobView}
  * describes the fields that they share.
  *
+ * @param origin names the snapshot from which this lineage was started; empty if none
  * @param snapshots those that are retained, oldest first
  */
 public record JobState(
     String lineage,
+    String origin,
     @Nullable String owner,
     Placement placement,
     @Nullable Claim claim,
@@ -25,8 +27,7 @@ public record JobState(
     boolean finished) {
 
   static final JobState EMPTY =
-      new JobState(
-          "", null, new Placement(null, null, true, null, null), null, List.of(), true, false);
+      new JobState("", "", null, new Placement(null, null, true, null, null), null, List.of(), true, false);
 
   /** The savepoints of this many handovers are kept, as the way back from a bad upgrade. */
   private static final int RETAINED_SAVEPOINTS = 3;
@@ -88,6 +89,7 @@ public record JobState(
     Assignment previous = placement.confirmed ? placement.assignment : placement.previous;
     return new JobState(
         lineage.isEmpty() ? firstLineage : lineage,
+ origin,
         resource,
         new Placement(next, previous, request.parallelism() == 0, pausedAt, null),
         null,
@@ -97,7 +99,7 @@ public record JobState(
   }
 
   JobState claimed(Claim next) {
-    return new JobState(lineage, owner, placement, next, snapshots, published, finished);
+    return new JobState(lineage, origin, owner, placement, next, snapshots, published, finished);
   }
 
   JobState snapshotted(SnapshotInfo snapshot, boolean hasOutput, int retain, long runningSince) {
@@ -113,28 +115,28 @@ public record JobState(
         kept.stream().filter(other -> other.savepoint() == snapshot.savepoint()).toList();
     int limit = snapshot.savepoint() ? RETAINED_SAVEPOINTS : retain;
     kept.removeAll(alike.subList(0, Math.max(0, alike.size() - limit)));
-    return new JobState(lineage, owner, confirmed, claim, List.copyOf(kept), !hasOutput, finished);
+    return new JobState(lineage, origin, owner, confirmed, claim, List.copyOf(kept), !hasOutput, finished);
   }
 
   JobState withOutputPublished() {
-    return new JobState(lineage, owner, placement, claim, snapshots, true, finished);
+    return new JobState(lineage, origin, owner, placement, claim, snapshots, true, finished);
   }
 
   JobState asFinished() {
-    return new JobState(lineage, owner, placement, null, snapshots, true, true);
+    return new JobState(lineage, origin, owner, placement, null, snapshots, true, true);
   }
 
   JobState released(long entry) {
     String revision = Objects.requireNonNull(placement.assignment).revision();
     Assignment idle = new Assignment(entry, revision, 0, "Release", 0);
     Placement nowhere = new Placement(idle, null, true, null, null);
-    return new JobState(lineage, null, nowhere, null, snapshots, published, finished);
+    return new JobState(lineage, origin, null, nowhere, null, snapshots, published, finished);
   }
 
-  JobState restored(String newLineage, SnapshotInfo snapshot) {
+  JobState restored(String newLineage, String newOrigin, SnapshotInfo snapshot) {
     List<SnapshotInfo> kept = new ArrayList<>(snapshots);
     kept.add(snapshot);
-    return new JobState(newLineage, owner, placement, null, List.copyOf(kept), false, false);
+    return new JobState(newLineage, newOrigin, owner, placement, null, List.copyOf(kept), false, false);
   }
 
   public JobView view(long entry) {

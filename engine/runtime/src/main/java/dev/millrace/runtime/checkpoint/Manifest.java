@@ -1,0 +1,17 @@
+package dev.millrace.runtime.checkpoint;
+
+import java.util.List;
+
+/**
+ * Describes one checkpoint or savepoint.
+ *
+ * @param finished whether it is the last of a job whose input has ended; that holds no keyed state
+ * @param pending the output to publish before anything else, if the log does not say it has been
+ */
+public record Manifest(
+    String lineage,
+    int parallelism,
+    int maxParallelism,
+    boolean finished,
+    List<StoredState> states,
+    List<Piece> pending) {}

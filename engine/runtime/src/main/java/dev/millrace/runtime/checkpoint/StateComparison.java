@@ -1,0 +1,100 @@
+package dev.millrace.runtime.checkpoint;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.graph.JobGraph;
+import dev.millrace.runtime.graph.JobSettings;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.state.StateSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What becomes of each stored state when a program starts from a snapshot. */
+public record StateComparison(List<Item> items) {
+  public enum Fate {
+    KEPT,
+    NEW,
+    LOST
+  }
+
+  public record Item(String id, String description, Fate fate, String explanation) {}
+
+  /** Throws {@link RefusedException} if the number of key groups differs. */
+  public static StateComparison of(Manifest snapshot, JobGraph graph, int maxParallelism) {
+    if (snapshot.maxParallelism() != maxParallelism) {
+      throw new RefusedException(
+          "The state has %d key groups, and the job asks for %d. Set maxParallelism ('%s') to %1$d."
+              .formatted(snapshot.maxParallelism(), maxParallelism, JobSettings.MAX_PARALLELISM));
+    }
+    Map<String, StoredState> stored = new LinkedHashMap<>();
+    snapshot.states().forEach(state -> stored.put(state.id(), state));
+    List<Item> items = new ArrayList<>();
+    for (Node node : graph.nodes()) {
+      StateSpec spec = node.state();
+      if (spec == null) {
+        continue;
+      }
+      StoredState before = stored.remove(spec.id());
+      if (before == null) {
+        String start =
+            node instanceof Node.Read
+                ? "it reads from the beginning"
+                : "it starts empty, at its sources' current positions";
+        items.add(new Item(spec.id(), spec.description(), Fate.NEW, start));
+      } else {
+        StateSpec.Verdict verdict = spec.check().apply(before.schema());
+        Fate fate = verdict.kept() ? Fate.KEPT : Fate.LOST;
+        items.add(new Item(spec.id(), spec.description(), fate, verdict.explanation()));
+      }
+    }
+    for (StoredState gone : stored.values()) {
+      items.add(new Item(gone.id(), gone.description(), Fate.LOST, "the program no longer has it"));
+    }
+    return new StateComparison(items);
+  }
+
+  /** Throws {@link RefusedException} if output is pending for a sink that the program lacks. */
+  public static void requireSinks(List<Piece> pending, JobGraph graph) {
+    Set<String> sinks = new HashSet<>();
+    for (Node node : graph.nodes()) {
+      if (node instanceof Node.Write write) {
+        sinks.add(write.id());
+      }
+    }
+    for (Piece piece : pending) {
+      if (!sinks.contains(piece.sink())) {
+        throw new RefusedException(
+            "The snapshot holds output for '"
+                + piece.sink()
+                + "' that may not have been published, and the program no longer writes there."
+                + " Run it once with that sink, then remove it.");
+      }
+    }
+  }
+
+  public Set<String> keptIds() {
+    return items.stream()
+        .filter(item -> item.fate == Fate.KEPT)
+        .map(Item::id)
+        .collect(Collectors.toSet());
+  }
+
+  /** Throws {@link RefusedException} if state would be lost that the user has not named. */
+  public void requireNoLossBeyond(Set<String> discarded) {
+    String losses =
+        items.stream()
+            .filter(item -> item.fate == Fate.LOST && !discarded.contains(item.id))
+            .map(item -> "\n  " + item.id + " (" + item.description + "): " + item.explanation)
+            .collect(Collectors.joining());
+    if (!losses.isEmpty()) {
+      throw new RefusedException(
+          "This program would lose state:"
+              + losses
+              + "\nUndo that part of the edit, or agree to lose each state with --discard-state ID.");
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.millrace.runtime.coordinator;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.protocol.Command;
+import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.protocol.Report;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The workers of one claim, as their coordinator sees them. Any thread may join or report. */
+public final class Crew {
+  private static final Object WAKE_UP = new Object();
+
+  private record Member(String address, Consumer<Command> commands) {}
+
+  private final AtomicReferenceArray<@Nullable Member> members;
+  private final BlockingQueue<Object> events = new LinkedBlockingQueue<>();
+
+  public Crew(int size) {
+    members = new AtomicReferenceArray<>(size);
+  }
+
+  /** Each place is filled once: a worker that comes back has lost its tasks, and needs a claim. */
+  public void join(int worker, String address, Consumer<Command> commands) {
+    if (worker < 0
+        || worker >= members.length()
+        || !members.compareAndSet(worker, null, new Member(address, commands))) {
+      throw new MillraceException("Worker " + worker + " has no place in this claim.");
+    }
+    wakeUp();
+  }
+
+  public void report(Report report) {
+    events.add(report);
+  }
+
+  public void lost(int worker) {
+    String message = "Lost the connection to worker " + worker + ".";
+    report(new Report.Failed(new Failure(Failure.Kind.PASSING, message)));
+  }
+
+  void wakeUp() {
+    events.add(WAKE_UP);
+  }
+
+  /** The next report; null after the wait, or when woken. */
+  @Nullable Report poll(long waitMillis) throws InterruptedException {
+    return events.poll(waitMillis, TimeUnit.MILLISECONDS) instanceof Report report ? report : null;
+  }
+
+  List<Integer> missing() {
+    return IntStream.range(0, members.length()).filter(i -> members.get(i) == null).boxed().toList();
+  }
+
+  List<String> addresses() {
+    return IntStream.range(0, members.length()).mapToObj(i -> member(i).address).toList();
+  }
+
+  void send(int worker, Command command) {
+    member(worker).commands.accept(command);
+  }
+
+  void sendToAll(Command command) {
+    for (int worker = 0; worker < members.length(); worker++) {
+      send(worker, command);
+    }
+  }
+
+  private Member member(int worker) {
+    return Objects.requireNonNull(members.get(worker));
+  }
+}

@@ -1,0 +1,35 @@
+package dev.millrace.runtime.coordinator;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.graph.JobGraph;
+import dev.millrace.runtime.graph.JobSettings;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.graph.Topology;
+import dev.millrace.runtime.storage.Storage;
+import java.util.Set;
+
+/**
+ * What a process needs to take part in a job, whatever its parallelism.
+ *
+ * @param durable whether the storage outlives the process; if not, only savepoints hold state
+ * @param discardedStates the ids of state that the user agrees to lose
+ */
+public record JobSetup(
+    JobGraph graph,
+    JobSettings settings,
+    int slotsPerWorker,
+    Storage storage,
+    boolean durable,
+    Set<String> discardedStates) {
+
+  /** Throws {@link RefusedException} if some subtask would own no key group. */
+  public Topology topology(int parallelism) {
+    int widest = graph.nodes().stream().mapToInt(Node::parallelism).reduce(parallelism, Math::max);
+    if (widest > settings.maxParallelism()) {
+      throw new RefusedException(
+          "Parallelism %d is above the job's %d key groups (maxParallelism). Lower it."
+              .formatted(widest, settings.maxParallelism()));
+    }
+    return new Topology(graph, parallelism, slotsPerWorker);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.millrace.runtime.coordinator;
+
+import dev.millrace.runtime.checkpoint.Manifest;
+import dev.millrace.runtime.checkpoint.Piece;
+import dev.millrace.runtime.checkpoint.SnapshotStore;
+import dev.millrace.runtime.checkpoint.StateComparison;
+import dev.millrace.runtime.checkpoint.StoredState;
+import dev.millrace.runtime.control.SnapshotInfo;
+import dev.millrace.runtime.log.JobState;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a program takes over from the job's newest snapshot.
+ *
+ * @param pending output that must be published first
+ * @param finished whether publishing that is all there is left to do
+ */
+public record RestorePoint(List<StoredState> states, List<Piece> pending, boolean finished) {
+  /** Throws if the snapshot is damaged, or if the program would lose state that is not named. */
+  public static RestorePoint of(JobSetup setup, JobState job) throws IOException {
+    SnapshotInfo newest = job.newestSnapshot();
+    if (newest == null) {
+      return new RestorePoint(List.of(), List.of(), false);
+    }
+    return of(setup, new SnapshotStore(setup.storage()).read(newest.path()), job.published());
+  }
+
+  public static RestorePoint of(JobSetup setup, Manifest manifest, boolean published) {
+    List<Piece> pending = published ? List.of() : manifest.pending();
+    StateComparison.requireSinks(pending, setup.graph());
+    if (manifest.finished()) {
+      return new RestorePoint(List.of(), pending, true);
+    }
+    StateComparison comparison =
+        StateComparison.of(manifest, setup.graph(), setup.settings().maxParallelism());
+    comparison.requireNoLossBeyond(setup.discardedStates());
+    Set<String> kept = comparison.keptIds();
+    return new RestorePoint(
+        manifest.states().stream().filter(state -> kept.contains(state.id())).toList(),
+        pending,
+        false);
+  }
+
+  @Nullable StoredState state(String id) {
+    return states.stream().filter(state -> state.id().equals(id)).findFirst().orElse(null);
+  }
+
+  /** Sources are restored by the coordinator, so workers need only these. */
+  List<StoredState> operatorStates() {
+    return states.stream().filter(state -> state.enumerator() == null).toList();
+  }
+}

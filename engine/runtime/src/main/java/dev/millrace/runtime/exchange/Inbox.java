@@ -1,0 +1,147 @@
+package dev.millrace.runtime.exchange;
+
+import dev.millrace.runtime.dataflow.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The receiving ends of all channels of one task. Channels with something to give take turns. */
+public final class Inbox {
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition arrived = lock.newCondition();
+  private final List<Channel> channels = new ArrayList<>();
+  private final ArrayDeque<Channel> ready = new ArrayDeque<>();
+
+  /** A batch or a signal, with the channel it came on. */
+  public record Delivery(Channel channel, Object item) {}
+
+  /** All channels are added before the task starts. */
+  public Channel addChannel(int input) {
+    Channel channel = new Channel(channels.size(), input);
+    channels.add(channel);
+    return channel;
+  }
+
+  public int channels() {
+    return channels.size();
+  }
+
+  /**
+   * Takes the next item, or returns null after the wait. A channel that delivers a barrier is held
+   * until {@link #resume}, which is what aligns barriers.
+   */
+  public @Nullable Delivery poll(long waitNanos) throws InterruptedException {
+    Channel channel;
+    Object item;
+    lock.lockInterruptibly();
+    try {
+      long left = waitNanos;
+      while ((channel = ready.poll()) == null) {
+        if (left <= 0) {
+          return null;
+        }
+        left = arrived.awaitNanos(left);
+      }
+      item = channel.items.remove();
+      channel.held = is(item, Signal.Kind.BARRIER);
+      channel.offerTurn();
+    } finally {
+      lock.unlock();
+    }
+    if (item instanceof Batch batch) {
+      channel.refund.accept(Credit.price(batch));
+    }
+    return new Delivery(channel, item);
+  }
+
+  /** Lets all channels deliver again, once each has delivered the barrier. */
+  public void resume() {
+    lock.lock();
+    try {
+      for (Channel channel : channels) {
+        channel.held = false;
+        channel.offerTurn();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private static boolean is(@Nullable Object item, Signal.Kind kind) {
+    return item instanceof Signal signal && signal.kind() == kind;
+  }
+
+  /** One sender's queue. */
+  public final class Channel {
+    private final int index;
+    private final int input;
+    private final ArrayDeque<Object> items = new ArrayDeque<>();
+    private volatile IntConsumer refund = price -> {};
+    private boolean held;
+
+    private Channel(int index, int input) {
+      this.index = index;
+      this.input = input;
+    }
+
+    public int index() {
+      return index;
+    }
+
+    public int input() {
+      return input;
+    }
+
+    /** Says where credit goes when a batch has been taken. */
+    public void refundTo(IntConsumer sender) {
+      refund = sender;
+    }
+
+    /** Queues a batch or a signal without blocking. */
+    public void put(Object item) {
+      lock.lock();
+      try {
+        boolean wasEmpty = items.isEmpty();
+        // Watermarks cost no credit, so a run of them must not pile up.
+        if (is(item, Signal.Kind.WATERMARK) && is(items.peekLast(), Signal.Kind.WATERMARK)) {
+          items.removeLast();
+        }
+        items.add(item);
+        if (wasEmpty) {
+          offerTurn();
+          arrived.signal();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+
+    /** The sending end for a task in this process, which passes batches by reference. */
+    public Outlet localOutlet() {
+      Credit credit = new Credit();
+      refundTo(credit::refund);
+      return new Outlet() {
+        @Override
+        public void send(Batch batch) {
+          credit.spend(batch);
+          put(batch);
+        }
+
+        @Override
+        public void send(Signal signal) {
+          put(signal);
+        }
+      };
+    }
+
+    private void offerTurn() {
+      if (!held && !items.isEmpty()) {
+        ready.add(this);
+      }
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.millrace.runtime.network;
+
+import dev.millrace.runtime.util.Json;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import io.netty.handler.codec.LengthFieldPrepender;
+import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.timeout.IdleState;
+import io.netty.handler.timeout.IdleStateEvent;
+import io.netty.handler.timeout.IdleStateHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteOrder;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A worker's data port, and its connections to other workers. A caller must first show the job's
+ * token. Empty frames are heartbeats, so a frozen or unreachable peer is noticed.
+ */
+public final class Transport implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
+  private static final int MAX_FRAME_BYTES = 256 << 20;
+  private static final int MAX_STRANGER_FRAME_BYTES = 4096;
+  private static final int HEARTBEAT_SECONDS = 2;
+  private static final int SILENCE_SECONDS = 20;
+  private static final int CONNECT_MILLIS = 3000;
+
+  private final Token token;
+  private final EventLoopGroup loops;
+  private final String address;
+
+  /** The acceptor throws to turn a caller away. Port 0 picks a free one. */
+  public Transport(
+      String host, int port, Token token, BiFunction<Greeting, Connection, Connection.Handler> acceptor)
+      throws IOException {
+    this.token = token;
+    int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    this.loops =
+        new MultiThreadIoEventLoopGroup(
+            threads, new DefaultThreadFactory("network", true), NioIoHandler.newFactory());
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(NioServerSocketChannel.class)
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            .childHandler(pipeline(acceptor, null))
+            .bind(host, port);
+    Channel listener = await(bound, "listen on " + host + ":" + port);
+    this.address = host + ":" + ((InetSocketAddress) listener.localAddress()).getPort();
+  }
+
+  /** Where others reach this worker, as {@code host:port}. */
+  public String address() {
+    return address;
+  }
+
+  /** Blocks until connected. Being turned away shows as a close. */
+  public Connection connect(String peer, Greeting greeting, Connection.Handler handler)
+      throws IOException {
+    int colon = peer.lastIndexOf(':');
+    ChannelFuture connected =
+        new Bootstrap()
+            .group(loops)
+            .channel(NioSocketChannel.class)
+            .option(ChannelOption.TCP_NODELAY, true)
+            .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
+            .handler(pipeline((ignored, connection) -> handler, handler))
+            .connect(peer.substring(0, colon), Integer.parseInt(peer.substring(colon + 1)));
+    Connection connection = new Connection(await(connected, "connect to " + peer));
+    connection.send(token.bytes());
+    connection.send(Json.write(greeting));
+    return connection;
+  }
+
+  @Override
+  public void close() {
+    loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+  }
+
+  private static Channel await(ChannelFuture future, String action) throws IOException {
+    if (!future.awaitUninterruptibly().isSuccess()) {
+      throw new IOException("cannot " + action + ": " + future.cause().getMessage());
+    }
+    return future.channel();
+  }
+
+  private ChannelInitializer<Channel> pipeline(
+      BiFunction<Greeting, Connection, Connection.Handler> acceptor,
+      Connection.@Nullable Handler known) {
+    return new ChannelInitializer<>() {
+      @Override
+      protected void initChannel(Channel channel) {
+        Endpoint endpoint = new Endpoint(new Connection(channel), acceptor, known);
+        channel
+            .pipeline()
+            .addLast(
+                new IdleStateHandler(SILENCE_SECONDS, HEARTBEAT_SECONDS, 0),
+                new LengthFieldPrepender(Integer.BYTES),
+                new FrameDecoder(endpoint),
+                endpoint);
+      }
+    };
+  }
+
+  /** Keeps a caller without the token from making the worker buffer a large frame. */
+  private static final class FrameDecoder extends LengthFieldBasedFrameDecoder {
+    private final Endpoint endpoint;
+
+    FrameDecoder(Endpoint endpoint) {
+      super(MAX_FRAME_BYTES, 0, Integer.BYTES, 0, Integer.BYTES);
+      this.endpoint = endpoint;
+    }
+
+    @Override
+    protected long getUnadjustedFrameLength(ByteBuf in, int offset, int length, ByteOrder order) {
+      long size = super.getUnadjustedFrameLength(in, offset, length, order);
+      if (!endpoint.trusted && size > MAX_STRANGER_FRAME_BYTES) {
+        throw new TooLongFrameException("a frame of " + size + " bytes came before the token");
+      }
+      return size;
+    }
+  }
+
+  private final class Endpoint extends SimpleChannelInboundHandler<ByteBuf> {
+    private final Connection connection;
+    private final BiFunction<Greeting, Connection, Connection.Handler> acceptor;
+    private Connection.@Nullable Handler handler;
+    private boolean trusted;
+    private boolean broken;
+
+    Endpoint(
+        Connection connection,
+        BiFunction<Greeting, Connection, Connection.Handler> acceptor,
+        Connection.@Nullable Handler handler) {
+      this.connection = connection;
+      this.acceptor = acceptor;
+      this.handler = handler;
+      this.trusted = handler != null;
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf buffer) throws IOException {
+      byte[] frame = ByteBufUtil.getBytes(buffer);
+      if (broken || (trusted && frame.length == 0)) {
+        return;
+      }
+      if (handler != null) {
+        handler.onFrame(frame);
+      } else if (trusted) {
+        handler = acceptor.apply(Json.read(frame, Greeting.class), connection);
+      } else if (token.matches(frame)) {
+        trusted = true;
+      } else {
+        throw new IOException("it did not show the job's token");
+      }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+      if (event instanceof IdleStateEvent idle) {
+        if (idle.state() == IdleState.READER_IDLE) {
+          exceptionCaught(context, new IOException("silent for " + SILENCE_SECONDS + " s"));
+        } else if (handler != null) {
+          connection.send(new byte[0]);
+        }
+      }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      if (!broken && context.channel().isActive()) {
+        LOG.warn(
+            "Closing the connection with {}: {}",
+            context.channel().remoteAddress(),
+            cause.getMessage() == null ? cause : cause.getMessage());
+      }
+      // Frames that are already buffered must not be taken for the ones that were lost.
+      broken = true;
+      connection.close();
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      if (handler != null) {
+        handler.onClose();
+      }
+    }
+  }
+}

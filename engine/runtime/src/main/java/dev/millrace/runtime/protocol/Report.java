@@ -1,0 +1,42 @@
+package dev.millrace.runtime.protocol;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.millrace.runtime.checkpoint.Piece;
+import dev.millrace.runtime.checkpoint.SplitState;
+import dev.millrace.runtime.snapshot.StateFile;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a worker tells its coordinator. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({
+  @Type(Report.Deployed.class),
+  @Type(Report.Snapshotted.class),
+  @Type(Report.Progress.class),
+  @Type(Report.SourceEnded.class),
+  @Type(Report.Published.class),
+  @Type(Report.Failed.class)
+})
+public sealed interface Report {
+  /** One task has restored its state and waits for the start. */
+  record Deployed() implements Report {}
+
+  /** One task's part of the current snapshot is durable. */
+  record Snapshotted(List<NodeSnapshot> nodes, List<Piece> pieces) implements Report {}
+
+  /** One subtask's part of one node's state. */
+  record NodeSnapshot(
+      int node, int subtask, long watermark, @Nullable StateFile file, List<SplitState> splits) {}
+
+  /** How far a source subtask has come, once it has taken so many {@code AddSplits}. */
+  record Progress(int node, int subtask, int deals, SourceProgress progress) implements Report {}
+
+  /** One source subtask has read all that it will ever get. */
+  record SourceEnded() implements Report {}
+
+  record Published() implements Report {}
+
+  record Failed(Failure failure) implements Report {}
+}

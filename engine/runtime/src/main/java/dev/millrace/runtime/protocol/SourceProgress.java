@@ -1,0 +1,23 @@
+package dev.millrace.runtime.protocol;
+
+/**
+ * The event time of some splits of a source.
+ *
+ * @param lowest the lowest watermark of an unfinished split that is not idle; {@link #NONE} if
+ *     there is no such split, and {@code Long.MIN_VALUE} if one is unread
+ * @param highest the highest watermark that any split has reached
+ * @param idle whether the idle time-out has passed for all of them
+ */
+public record SourceProgress(long lowest, long highest, boolean idle) {
+  public static final long NONE = Long.MAX_VALUE;
+
+  public SourceProgress merge(SourceProgress other) {
+    return new SourceProgress(
+        Math.min(lowest, other.lowest), Math.max(highest, other.highest), idle && other.idle);
+  }
+
+  /** An unread split always holds the watermark back, and having nothing to read never does. */
+  public long watermark() {
+    return lowest == NONE ? highest : lowest;
+  }
+}

@@ -1,0 +1,221 @@
+package dev.millrace.runtime.source;
+
+import dev.millrace.runtime.checkpoint.SplitState;
+import dev.millrace.runtime.connector.EventTime;
+import dev.millrace.runtime.connector.SourceReader;
+import dev.millrace.runtime.connector.Split;
+import dev.millrace.runtime.connector.SplitReader;
+import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.dataflow.Output;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.protocol.SourceProgress;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the splits of one subtask, always from the one that is furthest behind in event time, so
+ * that the watermark rises and windows close while many files are read. Without event time, it
+ * reads them one after another.
+ */
+public final class SplitMixer {
+  private static final int MAX_OPEN = 32;
+
+  /** As in Flink, a watermark takes effect within a batch once it has risen by more than this. */
+  private static final long WATERMARK_STEP_MILLIS = 200;
+
+  private final Node.Read node;
+  private final SourceReader source;
+  private final Output output;
+  private final LongConsumer watermarks;
+  private final PriorityQueue<Cursor> ready =
+      new PriorityQueue<>(
+          Comparator.<Cursor>comparingLong(cursor -> cursor.watermark)
+              .thenComparingLong(cursor -> cursor.order));
+  private final List<Cursor> waiting = new ArrayList<>();
+  private final Set<Cursor> open = new LinkedHashSet<>();
+  private long added;
+  private long highest = Long.MIN_VALUE;
+  private long lastRecordAt = System.nanoTime();
+
+  private static final class Cursor {
+    final long order;
+    final @Nullable EventTime eventTime;
+    Split split;
+    long watermark;
+    @Nullable SplitReader reader;
+    long readyAt;
+    long lastRecordAt = System.nanoTime();
+
+    Cursor(long order, SplitState state, @Nullable EventTime eventTime) {
+      this.order = order;
+      this.eventTime = eventTime;
+      this.split = state.split();
+      this.watermark = state.watermark();
+    }
+
+    Split current() {
+      return reader == null ? split : new Split(split.id(), reader.position());
+    }
+  }
+
+  /** The consumer gets each watermark that must take effect in the middle of a batch. */
+  public SplitMixer(Node.Read node, SourceReader source, Output output, LongConsumer watermarks) {
+    this.node = node;
+    this.source = source;
+    this.output = output;
+    this.watermarks = watermarks;
+  }
+
+  public void add(List<SplitState> splits, long highestWatermark) {
+    highest = Math.max(highest, highestWatermark);
+    for (SplitState split : splits) {
+      ready.add(new Cursor(added++, split, node.eventTime() == null ? null : node.eventTime().get()));
+    }
+  }
+
+  public boolean isEmpty() {
+    return ready.isEmpty() && waiting.isEmpty();
+  }
+
+  public long nanosUntilReady() {
+    long wait = ready.isEmpty() ? Long.MAX_VALUE : 0;
+    long now = System.nanoTime();
+    for (Cursor cursor : waiting) {
+      wait = Math.min(wait, Math.max(0, cursor.readyAt - now));
+    }
+    return wait;
+  }
+
+  /** Emits at most one batch. Returns false if no split has anything to give now. */
+  public boolean poll() throws IOException {
+    long now = System.nanoTime();
+    waiting.removeIf(cursor -> cursor.readyAt - now <= 0 && ready.add(cursor));
+    for (Cursor cursor = ready.poll(); cursor != null; cursor = ready.poll()) {
+      SplitReader reader = reader(cursor);
+      Batch batch = reader.poll();
+      if (batch != null && batch.size() > 0) {
+        cursor.lastRecordAt = now;
+        lastRecordAt = now;
+        emit(cursor, batch);
+      }
+      if (reader.isFinished()) {
+        close(cursor);
+        return true;
+      } else if (batch != null) {
+        ready.add(cursor);
+        return true;
+      }
+      cursor.readyAt = System.nanoTime() + reader.nanosUntilReady();
+      waiting.add(cursor);
+    }
+    return false;
+  }
+
+  public SourceProgress progress() {
+    long lowest = lowestWatermark();
+    return new SourceProgress(
+        lowest, highest, lowest == SourceProgress.NONE && hasTimedOut(lastRecordAt));
+  }
+
+  /** The unfinished splits, in the order in which they came. */
+  public List<SplitState> snapshot() {
+    return Stream.concat(ready.stream(), waiting.stream())
+        .sorted(Comparator.comparingLong(cursor -> cursor.order))
+        .map(cursor -> new SplitState(cursor.current(), cursor.watermark))
+        .toList();
+  }
+
+  public void close() throws IOException {
+    for (Cursor cursor : List.copyOf(open)) {
+      close(cursor);
+    }
+    source.close();
+  }
+
+  private void emit(Cursor cursor, Batch read) {
+    if (cursor.eventTime == null) {
+      output.emit(read);
+      return;
+    }
+    EventTime.Timed timed = cursor.eventTime.assign(read);
+    Batch batch = timed.batch();
+    long[] timestamps = timed.timestamps();
+    long[] justified = timed.watermarks();
+    long others = lowestWatermark();
+    long watermark = cursor.watermark;
+    long effective = Math.min(watermark, others);
+    long emitted = effective;
+    int from = 0;
+    for (int i = 0, size = batch.size(); i < size; i++) {
+      // Only a record that is behind the watermark can tell when the watermark came.
+      if (timestamps[i] <= effective && effective > emitted) {
+        output.emit(batch.slice(from, i));
+        watermarks.accept(effective);
+        emitted = effective;
+        from = i;
+      }
+      watermark = Math.max(watermark, justified[i]);
+      long reached = Math.min(watermark, others);
+      if (reached > effective + WATERMARK_STEP_MILLIS) {
+        effective = reached;
+      }
+    }
+    output.emit(batch.slice(from, batch.size()));
+    cursor.watermark = watermark;
+    highest = Math.max(highest, watermark);
+  }
+
+  /** Only a split that was asked and had nothing can be idle; one that waits its turn is not. */
+  private long lowestWatermark() {
+    Cursor first = ready.peek();
+    long lowest = first == null ? SourceProgress.NONE : first.watermark;
+    for (Cursor cursor : waiting) {
+      if (!hasTimedOut(cursor.lastRecordAt)) {
+        lowest = Math.min(lowest, cursor.watermark);
+      }
+    }
+    return lowest;
+  }
+
+  private boolean hasTimedOut(long since) {
+    long timeout = TimeUnit.MILLISECONDS.toNanos(node.idleTimeoutMillis());
+    return timeout > 0 && System.nanoTime() - since > timeout;
+  }
+
+  private SplitReader reader(Cursor cursor) throws IOException {
+    if (cursor.reader != null) {
+      return cursor.reader;
+    }
+    if (open.size() - waiting.size() >= MAX_OPEN) {
+      // The one that is furthest ahead will be the last to be asked again.
+      close(
+          open.stream()
+              .filter(other -> !waiting.contains(other))
+              .max(Comparator.comparingLong(other -> other.watermark))
+              .orElseThrow());
+    }
+    SplitReader reader = source.open(cursor.split);
+    cursor.reader = reader;
+    open.add(cursor);
+    return reader;
+  }
+
+  private void close(Cursor cursor) throws IOException {
+    SplitReader reader = cursor.reader;
+    if (reader != null) {
+      cursor.split = cursor.current();
+      cursor.reader = null;
+      open.remove(cursor);
+      reader.close();
+    }
+  }
+}

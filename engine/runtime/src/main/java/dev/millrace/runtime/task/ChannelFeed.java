@@ -1,0 +1,66 @@
+package dev.millrace.runtime.task;
+
+import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.exchange.Barrier;
+import dev.millrace.runtime.exchange.Inbox;
+import dev.millrace.runtime.exchange.InputWatermarks;
+import dev.millrace.runtime.exchange.Signal;
+import java.io.IOException;
+import java.util.List;
+
+/** Feeds a chain from its inbox, combining watermarks and aligning barriers. */
+final class ChannelFeed implements Feed {
+  private final Inbox inbox;
+  private final Chain chain;
+  private final InputWatermarks watermarks;
+  private int barriers;
+  private int ended;
+
+  ChannelFeed(Inbox inbox, Chain chain) {
+    this.inbox = inbox;
+    this.chain = chain;
+    this.watermarks = new InputWatermarks(inbox.channels());
+  }
+
+  @Override
+  public Result step(long waitNanos) throws IOException, InterruptedException {
+    Inbox.Delivery delivery = inbox.poll(waitNanos);
+    if (delivery == null) {
+      return Result.DRY;
+    }
+    int channel = delivery.channel().index();
+    if (delivery.item() instanceof Batch batch) {
+      watermarks.setIdle(channel, false);
+      chain.setIdle(false);
+      chain.process(delivery.channel().input(), batch);
+      return Result.WORKED;
+    }
+    Signal signal = (Signal) delivery.item();
+    switch (signal.kind()) {
+      case BARRIER -> {
+        return align(Barrier.of(signal));
+      }
+      case WATERMARK -> watermarks.advance(channel, signal.value());
+      case IDLE -> watermarks.setIdle(channel, true);
+      case END -> {
+        watermarks.advance(channel, Long.MAX_VALUE);
+        if (++ended == inbox.channels()) {
+          chain.finish();
+        }
+      }
+    }
+    chain.advance(watermarks.combined());
+    chain.setIdle(watermarks.isIdle());
+    return Result.WORKED;
+  }
+
+  private Result align(Barrier barrier) throws IOException {
+    if (++barriers < inbox.channels()) {
+      return Result.WORKED;
+    }
+    barriers = 0;
+    chain.snapshot(barrier, List.of());
+    inbox.resume();
+    return barrier.stop() ? Result.STOPPED : Result.WORKED;
+  }
+}

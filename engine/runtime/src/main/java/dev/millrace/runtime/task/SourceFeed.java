@@ -1,0 +1,112 @@
+package dev.millrace.runtime.task;
+
+import dev.millrace.runtime.exchange.Barrier;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.protocol.Command;
+import dev.millrace.runtime.protocol.Report;
+import dev.millrace.runtime.protocol.SourceProgress;
+import dev.millrace.runtime.source.SplitMixer;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Feeds a chain from a source's splits, and obeys the coordinator between batches.
+ *
+ * <p>A subtask knows the source's watermark by itself if it is the only one, or has all its splits.
+ * Otherwise its next split may be older than its last, so it reports its progress and emits what
+ * the coordinator works out from all reports.
+ */
+final class SourceFeed implements Feed {
+  private final TaskEnvironment environment;
+  private final BlockingQueue<Command> commands;
+  private final Chain chain;
+  private final SplitMixer splits;
+  private final int node;
+  private final int subtask;
+  private final boolean timed;
+  private int deals;
+  private boolean hasAllSplits;
+  private boolean ended;
+  private Report.@Nullable Progress reported;
+
+  SourceFeed(TaskEnvironment environment, BlockingQueue<Command> commands, Chain chain)
+      throws IOException {
+    this.environment = environment;
+    this.commands = commands;
+    this.chain = chain;
+    this.node = chain.head().node();
+    this.subtask = chain.head().subtask();
+    Node.Read read = (Node.Read) environment.topology().node(node);
+    this.timed = read.eventTime() != null;
+    this.splits =
+        new SplitMixer(
+            read,
+            read.source().createReader(chain.head()),
+            batch -> chain.process(0, batch),
+            watermark -> {
+              if (knowsWatermark()) {
+                chain.advance(watermark);
+              }
+            });
+  }
+
+  @Override
+  public Result step(long waitNanos) throws IOException, InterruptedException {
+    long wait = Math.min(waitNanos, splits.nanosUntilReady());
+    Command command = commands.poll(wait, TimeUnit.NANOSECONDS);
+    if (command instanceof Command.Trigger trigger) {
+      return snapshot(trigger.barrier());
+    } else if (command instanceof Command.AddSplits deal) {
+      splits.add(deal.splits(), deal.highestWatermark());
+      hasAllSplits = deal.last();
+      deals++;
+    } else if (command instanceof Command.SourceWatermark shared) {
+      chain.advance(shared.watermark());
+      chain.setIdle(shared.idle());
+    }
+    if (ended || deals == 0) {
+      return Result.DRY;
+    }
+    boolean worked = splits.poll();
+    if (hasAllSplits && splits.isEmpty()) {
+      ended = true;
+      chain.finish();
+      environment.coordinator().accept(new Report.SourceEnded());
+    } else if (timed) {
+      shareProgress(splits.progress());
+    }
+    return worked ? Result.WORKED : Result.DRY;
+  }
+
+  private boolean knowsWatermark() {
+    return hasAllSplits || environment.topology().parallelism(node) == 1;
+  }
+
+  private void shareProgress(SourceProgress progress) {
+    if (knowsWatermark()) {
+      chain.advance(progress.watermark());
+      chain.setIdle(progress.idle());
+      return;
+    }
+    Report.Progress report = new Report.Progress(node, subtask, deals, progress);
+    if (!report.equals(reported)) {
+      reported = report;
+      environment.coordinator().accept(report);
+    }
+  }
+
+  private Result snapshot(Barrier barrier) throws IOException {
+    long highest = splits.progress().highest();
+    chain.snapshot(
+        barrier, List.of(new Report.NodeSnapshot(node, subtask, highest, null, splits.snapshot())));
+    return barrier.stop() ? Result.STOPPED : Result.WORKED;
+  }
+
+  @Override
+  public void close() throws IOException {
+    splits.close();
+  }
+}

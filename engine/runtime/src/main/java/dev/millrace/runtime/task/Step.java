@@ -1,0 +1,227 @@
+package dev.millrace.runtime.task;
+
+import dev.millrace.runtime.checkpoint.StoredState;
+import dev.millrace.runtime.connector.SinkContext;
+import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.dataflow.Operator;
+import dev.millrace.runtime.dataflow.OperatorContext;
+import dev.millrace.runtime.dataflow.Output;
+import dev.millrace.runtime.exchange.Router;
+import dev.millrace.runtime.exchange.Signal;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.snapshot.StateFiles;
+import dev.millrace.runtime.state.KeyGroupRange;
+import dev.millrace.runtime.state.StateSpec;
+import dev.millrace.runtime.store.OperatorState;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One node in one subtask: its operator, its state, and where its results go. */
+final class Step implements OperatorContext, SinkContext {
+  private final TaskEnvironment environment;
+  private final int node;
+  private final int subtask;
+  private final Operator operator;
+  private final @Nullable OperatorState state;
+  private final JobMetrics.NodeMetrics metrics;
+  private final LateRecords late;
+  private final List<List<Output>> outputs = new ArrayList<>();
+  private final List<Step> chained = new ArrayList<>();
+  private final List<Router> routers = new ArrayList<>();
+
+  private long watermark = Long.MIN_VALUE;
+  private long received = Long.MIN_VALUE;
+  private long sent = Long.MIN_VALUE;
+  private long reportedBytes;
+
+  Step(TaskEnvironment environment, int node, int subtask) {
+    this.environment = environment;
+    this.node = node;
+    this.subtask = subtask;
+    Node definition = environment.topology().node(node);
+    this.metrics = environment.metrics().node(node);
+    this.late = new LateRecords(definition.name(), metrics.lateRecords());
+    if (definition instanceof Node.Transform transform) {
+      this.operator = transform.operator().get();
+    } else if (definition instanceof Node.Write write) {
+      this.operator = new SinkOperator(write, this);
+    } else {
+      this.operator = new PassThrough();
+    }
+    boolean keyed = definition instanceof Node.Transform && definition.state() != null;
+    this.state = keyed ? new OperatorState(environment.maxParallelism(), this::now) : null;
+  }
+
+  void chainTo(int output, Step next) {
+    targets(output).add(batch -> next.process(0, batch));
+    chained.add(next);
+  }
+
+  void routeTo(int output, Router router) {
+    targets(output).add(router);
+    routers.add(router);
+  }
+
+  void open() throws IOException {
+    StateSpec spec = environment.topology().node(node).state();
+    for (StoredState stored : environment.deployment().restored()) {
+      if (state != null && spec != null && stored.id().equals(spec.id())) {
+        KeyGroupRange range =
+            KeyGroupRange.of(subtask, parallelism(), environment.maxParallelism());
+        StateFiles.restore(state, environment.storage(), stored.files(), range, stored.schema());
+        watermark = stored.watermark();
+      }
+    }
+    operator.open(this);
+  }
+
+  void process(int input, Batch batch) {
+    metrics.records().add(batch.size());
+    operator.process(input, batch);
+  }
+
+  /** After a restore, the stored watermark stands in for any lower one, so no window reopens. */
+  void advance(long incoming) {
+    long raised = Math.max(incoming, watermark);
+    if (incoming == Long.MIN_VALUE || raised <= received) {
+      return;
+    }
+    received = raised;
+    watermark = raised;
+    long outgoing = operator.onWatermark(raised);
+    if (outgoing > sent) {
+      sent = outgoing;
+      chained.forEach(next -> next.advance(outgoing));
+      signal(new Signal(Signal.Kind.WATERMARK, outgoing));
+    }
+  }
+
+  /** Sends a signal to the tasks that read this node. */
+  void signal(Signal signal) {
+    for (Router router : routers) {
+      router.signal(signal);
+    }
+  }
+
+  /** Work that is due now and then, whether or not records arrive. */
+  void maintain() {
+    late.reportIfDue();
+    if (state != null) {
+      state.expire();
+      reportStateBytes(state.sizeInBytes());
+    }
+  }
+
+  void close() {
+    late.report();
+    reportStateBytes(0);
+    operator.close();
+  }
+
+  int node() {
+    return node;
+  }
+
+  Operator operator() {
+    return operator;
+  }
+
+  @Nullable OperatorState keyedState() {
+    return state;
+  }
+
+  @Override
+  public Output output(int index) {
+    List<Output> targets = targets(index);
+    return batch -> {
+      if (batch.size() > 0) {
+        for (Output target : targets) {
+          target.emit(batch);
+        }
+      }
+    };
+  }
+
+  @Override
+  public OperatorState state() {
+    if (state == null) {
+      throw new IllegalStateException("Node " + node + " declares no state");
+    }
+    return state;
+  }
+
+  @Override
+  public long watermark() {
+    return watermark;
+  }
+
+  @Override
+  public void droppedLate(int records) {
+    late.add(records);
+  }
+
+  @Override
+  public int subtask() {
+    return subtask;
+  }
+
+  @Override
+  public int parallelism() {
+    return environment.topology().parallelism(node);
+  }
+
+  @Override
+  public long now() {
+    return System.currentTimeMillis();
+  }
+
+  @Override
+  public PrintStream standardOutput() {
+    return environment.standardOutput();
+  }
+
+  @Override
+  public String lineage() {
+    return environment.deployment().lineage();
+  }
+
+  @Override
+  public long claim() {
+    return environment.deployment().claim();
+  }
+
+  @Override
+  public int sinkNumber() {
+    return node;
+  }
+
+  private List<Output> targets(int output) {
+    while (outputs.size() <= output) {
+      outputs.add(new ArrayList<>());
+    }
+    return outputs.get(output);
+  }
+
+  private void reportStateBytes(long bytes) {
+    metrics.stateBytes().add(bytes - reportedBytes);
+    reportedBytes = bytes;
+  }
+
+  /** Stands for a source, whose task does the reading. */
+  private static final class PassThrough implements Operator {
+    private Output output;
+
+    @Override
+    public void open(OperatorContext context) {
+      output = context.output();
+    }
+
+    @Override
+    public void process(int input, Batch batch) {
+      output.emit(batch);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package dev.millrace.runtime.task;
+
+import dev.millrace.runtime.exchange.Inbox;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.protocol.Command;
+import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.protocol.Report;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** The thread that runs one chain for one subtask. */
+public final class Task {
+  private static final long FLUSH_MILLIS = 100;
+  private static final long LONGEST_WAIT_MILLIS = 500;
+  private static final long STACK_BYTES = 8L << 20;
+
+  private final TaskEnvironment environment;
+  private final int head;
+  private final int subtask;
+  private final String name;
+  private final Inbox inbox = new Inbox();
+  private final BlockingQueue<Command> commands = new LinkedBlockingQueue<>();
+  private final Thread thread;
+  private volatile boolean cancelled;
+
+  public Task(TaskEnvironment environment, int head, int subtask) {
+    this.environment = environment;
+    this.head = head;
+    this.subtask = subtask;
+    this.name = environment.topology().node(head).name();
+    this.thread = new Thread(null, this::run, "task-" + head + "-" + subtask, STACK_BYTES);
+    thread.setDaemon(true);
+  }
+
+  public int head() {
+    return head;
+  }
+
+  public int subtask() {
+    return subtask;
+  }
+
+  public Inbox inbox() {
+    return inbox;
+  }
+
+  public boolean readsSource() {
+    return environment.topology().node(head) instanceof Node.Read;
+  }
+
+  /** For tasks that read a source. */
+  public void tell(Command command) {
+    commands.add(command);
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public void cancel() {
+    cancelled = true;
+    thread.interrupt();
+  }
+
+  public void awaitEnd(long millis) throws InterruptedException {
+    thread.join(millis);
+  }
+
+  private void run() {
+    try {
+      Chain chain = new Chain(environment, head, subtask);
+      try {
+        chain.open();
+        environment.coordinator().accept(new Report.Deployed());
+        environment.started().await();
+        Feed feed =
+            readsSource()
+                ? new SourceFeed(environment, commands, chain)
+                : new ChannelFeed(inbox, chain);
+        try {
+          loop(feed, chain);
+        } finally {
+          feed.close();
+        }
+      } finally {
+        chain.close();
+      }
+    } catch (Throwable thrown) {
+      if (!cancelled) {
+        environment.coordinator().accept(new Report.Failed(Failure.of(name, thrown)));
+      }
+    }
+  }
+
+  private void loop(Feed feed, Chain chain) throws IOException, InterruptedException {
+    long flushedAt = System.currentTimeMillis();
+    while (!cancelled) {
+      long now = System.currentTimeMillis();
+      long nextTimer = chain.fireTimers(now);
+      Feed.Result result = feed.step(0);
+      if (result == Feed.Result.STOPPED) {
+        return;
+      }
+      boolean due = Math.abs(now - flushedAt) >= FLUSH_MILLIS;
+      if (due || result == Feed.Result.DRY) {
+        chain.flush();
+      }
+      if (due) {
+        chain.maintain();
+        flushedAt = now;
+      }
+      if (result == Feed.Result.DRY) {
+        nextTimer = Math.min(nextTimer, chain.fireTimers(now));
+        long wait = Math.max(0, Math.min(nextTimer - now, LONGEST_WAIT_MILLIS));
+        if (feed.step(TimeUnit.MILLISECONDS.toNanos(wait)) == Feed.Result.STOPPED) {
+          return;
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,175 @@
+package dev.millrace.runtime.worker;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.checkpoint.Manifest;
+import dev.millrace.runtime.checkpoint.SnapshotStore;
+import dev.millrace.runtime.control.AssignRequest;
+import dev.millrace.runtime.control.SnapshotInfo;
+import dev.millrace.runtime.coordinator.Coordinator;
+import dev.millrace.runtime.coordinator.JobSetup;
+import dev.millrace.runtime.coordinator.RestorePoint;
+import dev.millrace.runtime.graph.JobGraph;
+import dev.millrace.runtime.graph.JobSettings;
+import dev.millrace.runtime.log.JobLog;
+import dev.millrace.runtime.log.LogEntry;
+import dev.millrace.runtime.log.Ownership;
+import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.storage.MemoryStorage;
+import dev.millrace.runtime.storage.Storage;
+import dev.millrace.runtime.task.JobMetrics;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.security.SecureRandom;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a job in this process alone: a coordinator and one worker, with no open port. */
+public final class LocalJob {
+  private static final String OWNER = "local";
+
+  private final JobSetup setup;
+  private final PrintStream standardOutput;
+  private final JobLog log;
+  private final JobMetrics metrics;
+  private @Nullable Coordinator coordinator;
+  private @Nullable Boolean stopWithState;
+
+  /** Goes on from the newest snapshot in the storage, if there is one. */
+  public LocalJob(
+      JobGraph graph,
+      JobSettings settings,
+      Storage storage,
+      Set<String> discardedStates,
+      PrintStream standardOutput) {
+    boolean durable = !(storage instanceof MemoryStorage);
+    this.setup =
+        new JobSetup(graph, settings, Integer.MAX_VALUE, storage, durable, discardedStates);
+    this.standardOutput = standardOutput;
+    this.log = new JobLog(storage, new SecureRandom());
+    this.metrics = new JobMetrics(graph.nodes().size());
+  }
+
+  /** Runs a bounded job to its end, keeping nothing. */
+  public static void run(JobGraph graph, JobSettings settings, PrintStream standardOutput) {
+    new LocalJob(graph, settings, new MemoryStorage(), Set.of(), standardOutput)
+        .run(new Coordinator.Listener() {});
+  }
+
+  public JobMetrics metrics() {
+    return metrics;
+  }
+
+  /** Throws {@link RefusedException} unless this job could start from that snapshot. */
+  public void requireFits(Manifest snapshot) {
+    setup.topology(setup.settings().parallelism());
+    RestorePoint.of(setup, snapshot, true);
+  }
+
+  /** Blocks until the job has finished or has been stopped, and throws if it fails. */
+  public Coordinator.Outcome run(Coordinator.Listener listener) {
+    try {
+      Ownership ownership = claim();
+      if (ownership == null) {
+        return Coordinator.Outcome.FINISHED;
+      }
+      Coordinator running = new Coordinator(setup, ownership, listener);
+      try (TaskHost host =
+          new TaskHost(setup, 0, standardOutput, metrics, running.crew()::report, null)) {
+        running.crew().join(0, OWNER, host::obey);
+        adopt(running);
+        return running.run(false);
+      }
+    } catch (IOException e) {
+      throw Failure.of("The job's storage", e).toException();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Failure.of("The job", new IOException("its thread was interrupted")).toException();
+    }
+  }
+
+  /** Asks, from any thread, to publish what has been read and then stop. */
+  public synchronized void stop(boolean withSavepoint) {
+    stopWithState = withSavepoint;
+    if (coordinator != null) {
+      coordinator.handOver(new AssignRequest(0, OWNER, 0, "Stop", 0, false), withSavepoint);
+    }
+  }
+
+  /**
+   * Copies a snapshot into this job's storage, and starts a new lineage from it. Returns false if
+   * the current lineage already began there, so that a command which names it can be run again.
+   */
+  public boolean rewindTo(Storage origin, String path) throws IOException {
+    SnapshotStore from = new SnapshotStore(origin);
+    Manifest manifest = from.read(path);
+    String identity = manifest.lineage() + "/" + path;
+    LogEntry tail = ownTail();
+    if (identity.equals(tail.state().origin())) {
+      return false;
+    }
+    if (manifest.finished()) {
+      throw new RefusedException(
+          origin.describe(path)
+              + " is the end of a job that has finished, and holds no state. Name an earlier one.");
+    }
+    requireFits(manifest);
+    // An entry of our own fences any running job, and gives the copies a number to be named by.
+    assign(tail, 0);
+    tail = log.tail();
+    SnapshotInfo newest = tail.state().newestSnapshot();
+    long id = newest == null ? 1 : newest.id() + 1;
+    SnapshotInfo copy = new SnapshotStore(setup.storage()).copy(from, manifest, id, tail.number());
+    if (!log.restore(tail, copy, identity)) {
+      throw contested();
+    }
+    return true;
+  }
+
+  private synchronized void adopt(Coordinator running) {
+    coordinator = running;
+    if (stopWithState != null) {
+      stop(stopWithState);
+    }
+  }
+
+  /** Null if the job has finished. A refused program leaves the log, and so its owner, alone. */
+  private @Nullable Ownership claim() throws IOException {
+    LogEntry tail = ownTail();
+    if (tail.state().finished()) {
+      return null;
+    }
+    setup.topology(setup.settings().parallelism());
+    RestorePoint.of(setup, tail.state());
+    assign(tail, setup.settings().parallelism());
+    Ownership ownership = log.claim(OWNER, OWNER, OWNER);
+    if (ownership == null) {
+      throw contested();
+    }
+    return ownership;
+  }
+
+  private LogEntry ownTail() throws IOException {
+    LogEntry tail = log.tail();
+    new SnapshotStore(setup.storage()).requireLog(tail);
+    String owner = tail.state().owner();
+    if (owner != null && !owner.equals(OWNER)) {
+      throw new RefusedException(
+          setup.storage().describe("")
+              + " belongs to a StreamingJob. Delete that first, or run a copy of its state with"
+              + " --from and another state folder.");
+    }
+    return tail;
+  }
+
+  private void assign(LogEntry tail, int parallelism) throws IOException {
+    long current = tail.state().assignmentNumber();
+    if (!log.assign(OWNER, new AssignRequest(current, OWNER, parallelism, "Run", 0, false))) {
+      throw contested();
+    }
+  }
+
+  private RefusedException contested() {
+    return new RefusedException(
+        "Another process is using " + setup.storage().describe("") + ". Stop it first.");
+  }
+}
