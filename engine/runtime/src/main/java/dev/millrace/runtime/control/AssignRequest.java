@@ -12,4 +12,12 @@ public record AssignRequest(
     int parallelism,
     String reason,
     long cause,
-    boolean onlyIfUnconfirmed) {}
+    boolean onlyIfUnconfirmed) {
+  public AssignRequest {
+    java.util.Objects.requireNonNull(revision);
+    java.util.Objects.requireNonNull(reason);
+    if (parallelism < 0) {
+      throw new IllegalArgumentException("The parallelism is negative");
+    }
+  }
+}

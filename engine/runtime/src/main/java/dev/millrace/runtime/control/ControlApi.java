@@ -4,7 +4,7 @@ package dev.millrace.runtime.control;
  * The HTTP interface of a worker: all that the operator knows of the engine. Bodies are JSON, and
  * readers ignore unknown fields. Every {@code /v1} path demands {@code Authorization: Bearer} with
  * the job's token. A POST answers 200 with a {@link WorkerStatus}, or 409 with one when its
- * precondition does not hold.
+ * precondition does not hold, or 503 with one when the storage fails.
  */
 public final class ControlApi {
   public static final int DEFAULT_CONTROL_PORT = 8081;

@@ -27,23 +27,16 @@ public final class Crew {
     members = new AtomicReferenceArray<>(size);
   }
 
-  /** Each place is filled once: a worker that comes back has lost its tasks, and needs a claim. */
+  /** A worker that joins twice has lost its tasks, which ends the claim. */
   public void join(int worker, String address, Consumer<Command> commands) {
-    if (worker < 0
-        || worker >= members.length()
-        || !members.compareAndSet(worker, null, new Member(address, commands))) {
-      throw new MillraceException("Worker " + worker + " has no place in this claim.");
+    if (!members.compareAndSet(worker, null, new Member(address, commands))) {
+      report(Report.Failed.lost(worker));
     }
     wakeUp();
   }
 
   public void report(Report report) {
     events.add(report);
-  }
-
-  public void lost(int worker) {
-    String message = "Lost the connection to worker " + worker + ".";
-    report(new Report.Failed(new Failure(Failure.Kind.PASSING, message)));
   }
 
   void wakeUp() {

@@ -38,5 +38,10 @@ public sealed interface Report {
 
   record Published() implements Report {}
 
-  record Failed(Failure failure) implements Report {}
+  record Failed(Failure failure) implements Report {
+    public static Failed lost(int worker) {
+      return new Failed(
+          new Failure(Failure.Kind.PASSING, "Lost the connection to worker " + worker + "."));
+    }
+  }
 }

@@ -57,7 +57,7 @@ public final class Documents {
         name
             + " is damaged: "
             + cause
-            + ". Put back a good copy, or start from an older snapshot with `millrace run --from`"
+            + ". Put back a good copy, or start from an older snapshot with `millrace run --from` and a new state folder"
             + " (output since that snapshot is then published again).");
   }
 

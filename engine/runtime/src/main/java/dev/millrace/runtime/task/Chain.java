@@ -35,6 +35,7 @@ final class Chain {
   private final int subtask;
   private final List<Step> steps;
   private final List<Step> opened = new ArrayList<>();
+  private long watermark = Long.MIN_VALUE;
   private boolean idle;
 
   Chain(TaskEnvironment environment, int head, int subtask) {
@@ -87,11 +88,16 @@ final class Chain {
   }
 
   void process(int input, Batch batch) {
+    idle = false;
     head().process(input, batch);
   }
 
   void advance(long watermark) {
-    head().advance(watermark);
+    if (watermark > this.watermark) {
+      this.watermark = watermark;
+      idle = false;
+      head().advance(watermark);
+    }
   }
 
   /** Later tasks count this one as active again as soon as it sends anything. */

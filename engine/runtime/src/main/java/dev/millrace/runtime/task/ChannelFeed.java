@@ -31,7 +31,6 @@ final class ChannelFeed implements Feed {
     int channel = delivery.channel().index();
     if (delivery.item() instanceof Batch batch) {
       watermarks.setIdle(channel, false);
-      chain.setIdle(false);
       chain.process(delivery.channel().input(), batch);
       return Result.WORKED;
     }

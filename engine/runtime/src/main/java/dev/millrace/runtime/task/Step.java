@@ -86,7 +86,7 @@ final class Step implements OperatorContext, SinkContext {
   /** After a restore, the stored watermark stands in for any lower one, so no window reopens. */
   void advance(long incoming) {
     long raised = Math.max(incoming, watermark);
-    if (incoming == Long.MIN_VALUE || raised <= received) {
+    if (raised <= received) {
       return;
     }
     received = raised;

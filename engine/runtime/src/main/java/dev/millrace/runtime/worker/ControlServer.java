@@ -1,0 +1,131 @@
+package dev.millrace.runtime.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.millrace.runtime.control.AssignRequest;
+import dev.millrace.runtime.control.ControlApi;
+import dev.millrace.runtime.control.WorkerStatus;
+import dev.millrace.runtime.network.Token;
+import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.util.Json;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the {@link ControlApi}. */
+final class ControlServer implements AutoCloseable {
+  /** What the paths do. Each change returns false if its precondition does not hold. */
+  interface Actions {
+    WorkerStatus status(@Nullable String problem);
+
+    boolean handOver(AssignRequest request);
+
+    boolean assign(AssignRequest request) throws IOException;
+
+    boolean release() throws IOException;
+
+    String metrics();
+  }
+
+  private interface Change {
+    boolean apply() throws IOException;
+  }
+
+  private record Reply(int status, String type, byte[] body) {
+    static Reply text(int status, String text) {
+      return new Reply(status, "text/plain; charset=utf-8", text.getBytes(UTF_8));
+    }
+  }
+
+  private static final String BEARER = "Bearer ";
+  private static final int MAX_BODY_BYTES = 16 << 10;
+  private static final int THREADS = 4;
+
+  private final Token token;
+  private final Actions actions;
+  private final HttpServer server;
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+
+  ControlServer(WorkerIdentity identity, Actions actions) throws IOException {
+    this.token = identity.token();
+    this.actions = actions;
+    // Without a limit, a few silent callers would hold every thread for good.
+    System.setProperty("sun.net.httpserver.maxReqTime", "10");
+    server = HttpServer.create(new InetSocketAddress(identity.host(), identity.controlPort()), 0);
+    server.createContext("/", this::serve);
+    server.setExecutor(threads);
+    server.start();
+  }
+
+  int port() {
+    return server.getAddress().getPort();
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+  }
+
+  private void serve(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Reply reply = route(exchange);
+      exchange.getResponseHeaders().set("Content-Type", reply.type);
+      exchange.sendResponseHeaders(reply.status, reply.body.length);
+      exchange.getResponseBody().write(reply.body);
+    }
+  }
+
+  private Reply route(HttpExchange exchange) {
+    String call = exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath();
+    if (call.equals("GET " + ControlApi.HEALTH)) {
+      return Reply.text(200, "ok\n");
+    }
+    if (call.equals("GET " + ControlApi.METRICS)) {
+      return Reply.text(200, actions.metrics());
+    }
+    String credential = exchange.getRequestHeaders().getFirst("Authorization");
+    if (credential == null
+        || !credential.startsWith(BEARER)
+        || !token.matches(credential.substring(BEARER.length()).getBytes(UTF_8))) {
+      return Reply.text(401, "Send the job's token as 'Authorization: Bearer TOKEN'.\n");
+    }
+    return switch (call) {
+      case "GET " + ControlApi.STATUS -> change(() -> true);
+      case "POST " + ControlApi.RELEASE -> change(actions::release);
+      case "POST " + ControlApi.ASSIGN, "POST " + ControlApi.HANDOVER -> {
+        AssignRequest request = readRequest(exchange);
+        if (request == null) {
+          yield Reply.text(400, "The body is not an assignment request.\n");
+        }
+        boolean atOnce = call.endsWith(ControlApi.ASSIGN);
+        yield change(() -> atOnce ? actions.assign(request) : actions.handOver(request));
+      }
+      default -> Reply.text(404, "This worker has no such call.\n");
+    };
+  }
+
+  private static @Nullable AssignRequest readRequest(HttpExchange exchange) {
+    try {
+      return Json.read(exchange.getRequestBody().readNBytes(MAX_BODY_BYTES), AssignRequest.class);
+    } catch (IOException malformed) {
+      return null;
+    }
+  }
+
+  private Reply change(Change change) {
+    int status;
+    String problem = null;
+    try {
+      status = change.apply() ? 200 : 409;
+    } catch (IOException | RuntimeException e) {
+      status = 503;
+      problem = Failure.of("The job's storage", e).message();
+    }
+    return new Reply(status, "application/json", Json.write(actions.status(problem)));
+  }
+}

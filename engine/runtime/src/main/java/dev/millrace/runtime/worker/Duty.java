@@ -1,0 +1,219 @@
+package dev.millrace.runtime.worker;
+
+import dev.millrace.runtime.checkpoint.SnapshotStore;
+import dev.millrace.runtime.control.Assignment;
+import dev.millrace.runtime.control.SnapshotInfo;
+import dev.millrace.runtime.control.WorkerStatus.State;
+import dev.millrace.runtime.coordinator.Coordinator;
+import dev.millrace.runtime.coordinator.JobSetup;
+import dev.millrace.runtime.coordinator.RestorePoint;
+import dev.millrace.runtime.log.Claim;
+import dev.millrace.runtime.log.FencedException;
+import dev.millrace.runtime.log.JobLog;
+import dev.millrace.runtime.log.JobState;
+import dev.millrace.runtime.log.LogEntry;
+import dev.millrace.runtime.log.Ownership;
+import dev.millrace.runtime.protocol.Failure;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Watches the job log, and does what it gives this worker to do: coordinate, follow or stand by. */
+final class Duty {
+  private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
+  private static final long POLL_MILLIS = 50;
+  private static final long FIRST_BACK_OFF_MILLIS = 250;
+  private static final long LONGEST_BACK_OFF_MILLIS = 30_000;
+
+  private final JobSetup setup;
+  private final WorkerIdentity identity;
+  private final JobLog log;
+  private final Participant participant;
+  private final Consumer<Standing> standing;
+  private final Coordinator.Listener meters;
+
+  private long checkedEntry = -1;
+  private long followedClaim;
+  private long assignment = Assignment.NONE;
+  private @Nullable String trouble;
+  private long backOffMillis;
+
+  Duty(
+      JobSetup setup,
+      WorkerIdentity identity,
+      JobLog log,
+      Participant participant,
+      Consumer<Standing> standing,
+      Coordinator.Listener meters) {
+    this.setup = setup;
+    this.identity = identity;
+    this.log = log;
+    this.participant = participant;
+    this.standing = standing;
+    this.meters = meters;
+  }
+
+  /** Returns only by being interrupted. */
+  void run() throws InterruptedException {
+    while (true) {
+      try {
+        act(log.tail());
+      } catch (FencedException fenced) {
+        LOG.info(fenced.getMessage());
+        show(State.STANDBY, null);
+        // If the taker is a second worker 0, claiming back at once would start a fight.
+        awaitSilence(LONGEST_BACK_OFF_MILLIS + 3 * setup.settings().checkpointInterval().toMillis());
+      } catch (IOException | RuntimeException e) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        recover(Failure.of("The job's storage", e));
+      }
+    }
+  }
+
+  private void act(LogEntry tail) throws IOException, InterruptedException {
+    JobState job = tail.state();
+    if (job.assignmentNumber() != assignment) {
+      assignment = job.assignmentNumber();
+      trouble = null;
+      backOffMillis = 0;
+    }
+    boolean assigned = job.mayClaim(identity.resource(), identity.revision());
+    if (tail.number() != checkedEntry) {
+      if (!fits(tail)) {
+        return;
+      }
+      checkedEntry = tail.number();
+    }
+    if (assigned && identity.index() == 0) {
+      coordinate();
+      return;
+    }
+    show(job.finished() && identity.index() == 0 ? State.FINISHED : State.STANDBY, null);
+    Claim claim = job.claim();
+    if (assigned && claim != null && claim.number() != followedClaim && hasPlace(job)) {
+      follow(claim);
+    } else {
+      Thread.sleep(POLL_MILLIS);
+    }
+  }
+
+  /** Throws if the program could not start from the log as it stands; false to look again. */
+  private boolean fits(LogEntry tail) throws IOException {
+    try {
+      new SnapshotStore(setup.storage()).requireLog(tail);
+      RestorePoint.of(setup, tail.state());
+      return true;
+    } catch (RuntimeException e) {
+      // A running owner may have moved on, and collected the snapshot or published its output.
+      if (log.tail().number() != tail.number()) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private boolean hasPlace(JobState job) {
+    int parallelism = Objects.requireNonNull(job.assignment()).parallelism();
+    return (long) identity.index() * setup.slotsPerWorker() < parallelism;
+  }
+
+  private void follow(Claim claim) throws InterruptedException {
+    try {
+      if (participant.follow(claim)) {
+        followedClaim = claim.number();
+        return;
+      }
+    } catch (IOException unreachable) {
+      LOG.debug("The coordinator of claim {} is out of reach", claim.number(), unreachable);
+    }
+    awaitChange(LogEntry::number, FIRST_BACK_OFF_MILLIS);
+  }
+
+  private void coordinate() throws IOException, InterruptedException {
+    Ownership ownership = log.claim(identity.resource(), identity.revision(), participant.address());
+    if (ownership == null) {
+      return;
+    }
+    assignment = ownership.assignment().number();
+    ownership.trim();
+    show(trouble == null ? State.DEPLOYING : State.RECOVERING, trouble);
+    Coordinator.Outcome outcome =
+        participant.lead(
+            ownership,
+            new Coordinator.Listener() {
+              @Override
+              public void running() {
+                LOG.info("Running at parallelism {}", ownership.assignment().parallelism());
+                show(trouble == null ? State.RUNNING : State.RECOVERING, trouble);
+              }
+
+              @Override
+              public void snapshotCompleted(SnapshotInfo snapshot, long millis) {
+                meters.snapshotCompleted(snapshot, millis);
+                trouble = null;
+                backOffMillis = 0;
+                show(snapshot.savepoint() ? State.STOPPING : State.RUNNING, null);
+              }
+            });
+    LOG.info(outcome == Coordinator.Outcome.FINISHED ? "The job has finished" : "Handed over");
+  }
+
+  private void recover(Failure failure) throws InterruptedException {
+    if (!failure.message().equals(trouble)) {
+      LOG.warn(failure.message());
+    }
+    trouble = failure.message();
+    backOffMillis =
+        Math.min(LONGEST_BACK_OFF_MILLIS, Math.max(FIRST_BACK_OFF_MILLIS, 2 * backOffMillis));
+    switch (failure.kind()) {
+      case PASSING -> {
+        show(State.RECOVERING, trouble);
+        awaitChange(entry -> entry.state().assignmentNumber(), backOffMillis);
+      }
+      case REFUSED, DAMAGED -> {
+        show(failure.kind() == Failure.Kind.REFUSED ? State.REFUSED : State.FAILED, trouble);
+        awaitChange(LogEntry::number, backOffMillis);
+      }
+    }
+  }
+
+  /** Waits until the assignment changes, or the log has stood still for so long. */
+  private void awaitSilence(long millis) throws InterruptedException {
+    try {
+      while (log.tail().state().assignmentNumber() == assignment) {
+        if (!awaitChange(LogEntry::number, millis)) {
+          return;
+        }
+      }
+    } catch (IOException | RuntimeException unreadable) {
+      LOG.debug("The next look at the log reports this", unreadable);
+    }
+  }
+
+  /** Returns false if that aspect of the log stayed the same, or unreadable, for the whole time. */
+  private boolean awaitChange(java.util.function.ToLongFunction<LogEntry> aspect, long millis)
+      throws InterruptedException {
+    long polls = millis / POLL_MILLIS;
+    try {
+      long before = aspect.applyAsLong(log.tail());
+      for (; polls > 0; polls--) {
+        Thread.sleep(POLL_MILLIS);
+        if (aspect.applyAsLong(log.tail()) != before) {
+          return true;
+        }
+      }
+    } catch (IOException | RuntimeException unreadable) {
+      Thread.sleep(polls * POLL_MILLIS);
+    }
+    return false;
+  }
+
+  private void show(State state, @Nullable String problem) {
+    standing.accept(new Standing(state, problem, assignment));
+  }
+}

@@ -1,0 +1,185 @@
+package dev.millrace.runtime.worker;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.control.AssignRequest;
+import dev.millrace.runtime.coordinator.Coordinator;
+import dev.millrace.runtime.coordinator.Crew;
+import dev.millrace.runtime.coordinator.JobSetup;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.log.Claim;
+import dev.millrace.runtime.log.Ownership;
+import dev.millrace.runtime.network.Connection;
+import dev.millrace.runtime.network.Greeting;
+import dev.millrace.runtime.network.Greeting.Purpose;
+import dev.millrace.runtime.network.Transport;
+import dev.millrace.runtime.protocol.Command;
+import dev.millrace.runtime.protocol.Report;
+import dev.millrace.runtime.task.JobMetrics;
+import dev.millrace.runtime.util.Json;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes part in one claim after another over the network, as coordinator or as a plain worker. */
+final class Participant implements AutoCloseable {
+  private static final Object DISCONNECTED = new Object();
+
+  private record Lead(Ownership ownership, Coordinator coordinator, List<Connection> followers) {}
+
+  private final JobSetup setup;
+  private final int index;
+  private final PrintStream standardOutput;
+  private final JobMetrics metrics;
+  private final String fingerprint;
+  private final Transport transport;
+  private volatile @Nullable Lead lead;
+  private volatile @Nullable Peers peers;
+
+  Participant(
+      JobSetup setup, WorkerIdentity identity, PrintStream standardOutput, JobMetrics metrics)
+      throws IOException {
+    this.setup = setup;
+    this.index = identity.index();
+    this.standardOutput = standardOutput;
+    this.metrics = metrics;
+    this.fingerprint = fingerprint(setup);
+    this.transport =
+        new Transport(identity.host(), identity.dataPort(), identity.token(), this::accept);
+  }
+
+  String address() {
+    return transport.address();
+  }
+
+  /** Coordinates until the claim ends, and runs worker 0's tasks. */
+  Coordinator.Outcome lead(Ownership ownership, Coordinator.Listener listener)
+      throws IOException, InterruptedException {
+    Coordinator coordinator = new Coordinator(setup, ownership, listener);
+    Crew crew = coordinator.crew();
+    Lead current = new Lead(ownership, coordinator, new CopyOnWriteArrayList<>());
+    try (TaskHost host = host(ownership.claim(), crew::report)) {
+      try {
+        crew.join(0, address(), host::obey);
+        lead = current;
+        return coordinator.run(true);
+      } finally {
+        synchronized (this) {
+          lead = null;
+          current.followers.forEach(Connection::close);
+        }
+      }
+    } finally {
+      peers = null;
+    }
+  }
+
+  /** False unless this worker coordinates the assignment that the request expects. */
+  boolean handOver(AssignRequest request) {
+    Lead current = lead;
+    if (current == null
+        || current.ownership.assignment().number() != request.expected()
+        || request.onlyIfUnconfirmed()) {
+      return false;
+    }
+    current.coordinator.handOver(request, true);
+    return true;
+  }
+
+  /** Obeys a claim's coordinator until it hangs up. Returns false if it never gave a command. */
+  boolean follow(Claim claim) throws IOException, InterruptedException {
+    BlockingQueue<Object> commands = new LinkedBlockingQueue<>();
+    Connection coordinator =
+        transport.connect(
+            claim.address(),
+            greeting(Purpose.COORDINATION, claim.number()),
+            messages(Command.class, commands::add, () -> commands.add(DISCONNECTED)));
+    boolean obeyed = false;
+    try (TaskHost host = host(claim.number(), report -> coordinator.send(Json.write(report)))) {
+      while (commands.take() instanceof Command command) {
+        host.obey(command);
+        obeyed = true;
+      }
+    } finally {
+      peers = null;
+      coordinator.close();
+    }
+    return obeyed;
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+  }
+
+  private TaskHost host(long claim, Consumer<Report> coordinator) {
+    Peers others =
+        new Peers(
+            transport,
+            greeting(Purpose.DATA, claim),
+            worker -> coordinator.accept(Report.Failed.lost(worker)));
+    peers = others;
+    return new TaskHost(setup, index, standardOutput, metrics, coordinator, others);
+  }
+
+  private synchronized Connection.Handler accept(Greeting caller, Connection connection) {
+    int worker = caller.worker();
+    Peers others = peers;
+    Lead current = lead;
+    if (!caller.fingerprint().equals(fingerprint)) {
+      throw new MillraceException("worker " + worker + " has planned another job than this one");
+    }
+    if (others != null && others.claim() == caller.claim() && caller.purpose() == Purpose.DATA) {
+      return others.accept(worker, connection);
+    }
+    if (current == null
+        || current.ownership.claim() != caller.claim()
+        || caller.purpose() != Purpose.COORDINATION) {
+      throw new MillraceException("claim " + caller.claim() + " is not running here");
+    }
+    Crew crew = current.coordinator.crew();
+    current.followers.add(connection);
+    crew.join(worker, caller.address(), command -> connection.send(Json.write(command)));
+    return messages(Report.class, crew::report, () -> crew.report(Report.Failed.lost(worker)));
+  }
+
+  private Greeting greeting(Purpose purpose, long claim) {
+    return new Greeting(purpose, claim, index, fingerprint, address());
+  }
+
+  private static <T> Connection.Handler messages(Class<T> type, Consumer<T> each, Runnable atEnd) {
+    return new Connection.Handler() {
+      @Override
+      public void onFrame(byte[] frame) {
+        try {
+          each.accept(Json.read(frame, type));
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+
+      @Override
+      public void onClose() {
+        atEnd.run();
+      }
+    };
+  }
+
+  /** Each worker plans the program itself, and all must have come to the same graph. */
+  private static String fingerprint(JobSetup setup) {
+    StringBuilder shape = new StringBuilder();
+    shape.append(setup.settings().maxParallelism()).append('/').append(setup.slotsPerWorker());
+    for (Node node : setup.graph().nodes()) {
+      shape.append('\n').append(node.name()).append(node.parallelism());
+      node.inputs().forEach(edge -> shape.append(edge.routing()).append(edge.from().node()));
+    }
+    setup.graph().states().forEach(state -> shape.append(state.id()).append(state.schema()));
+    return Integer.toHexString(Bytes.of(shape.toString()).hashCode());
+  }
+}
