@@ -1,0 +1,129 @@
+package dev.millrace.connectors.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.connectors.format.MalformedRecordException;
+import dev.millrace.connectors.format.Notices;
+import dev.millrace.connectors.text.Scalars;
+import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.DataType.Kind;
+import dev.millrace.runtime.row.Field;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Judges the record just split when it is a header or has the wrong shape, and finds the mend. */
+final class CsvAdvice {
+  private static final String USUAL_DELIMITERS = ",;\t|";
+
+  private final List<Field> columns;
+  private final CsvSettings settings;
+  private final CsvSplitter fields;
+  private final Notices notices;
+
+  CsvAdvice(List<Field> columns, CsvSettings settings, CsvSplitter fields, Notices notices) {
+    this.columns = columns;
+    this.settings = settings;
+    this.fields = fields;
+    this.notices = notices;
+  }
+
+  /** A header is skipped unless Flink would read it as a row. */
+  boolean skipsFirstRecord(byte[] data) {
+    if (settings.ignoreFirstLine) {
+      return true;
+    }
+    if (!spellsColumnNames(data)) {
+      return false;
+    }
+    if (!settings.errors.ignored() && !columns.stream().allMatch(c -> takesAnyText(c.type()))) {
+      return true;
+    }
+    notices.once(
+        "header",
+        () ->
+            "The line spells the column names, but is read as a row. To skip it, set "
+                + setting(CsvSettings.IGNORE_FIRST_LINE, "true"));
+    return false;
+  }
+
+  private boolean spellsColumnNames(byte[] data) {
+    return fields.fault() == null
+        && fields.count() >= columns.size()
+        && IntStream.range(0, columns.size())
+            .allMatch(i -> fields.text(data, i).strip().equalsIgnoreCase(columns.get(i).name()));
+  }
+
+  private static boolean takesAnyText(DataType type) {
+    return Scalars.isText(type)
+        || type.kind() == Kind.BOOLEAN
+        || (type.kind() == Kind.ARRAY && takesAnyText(type.child(0)));
+  }
+
+  /** Throws unless the options allow the record's number of fields, and its quotes are sound. */
+  void checkShape(byte[] data) {
+    if (fields.fault() != null) {
+      throw new MalformedRecordException(
+          (fields.fault() == CsvSplitter.Fault.UNCLOSED_QUOTE
+                  ? "A quote is never closed."
+                  : "Text follows the closing quote of field " + fields.count() + ".")
+              + " If quotes are ordinary characters here, set "
+              + setting(CsvSettings.NO_QUOTES, "true"));
+    }
+    if (fields.count() > columns.size()) {
+      if (!settings.ignoreExtraFields && !endsInAllowedComma(data)) {
+        throw new MalformedRecordException(
+            counts()
+                + " Quote values that hold the delimiter, or to drop the extra fields set "
+                + setting(CsvSettings.IGNORE_EXTRA_FIELDS, "true"));
+      }
+    } else if (settings.failOnMissingColumns) {
+      throw new MalformedRecordException(counts());
+    } else {
+      notices.once("short", () -> counts() + " The missing ones are NULL." + otherDelimiter(data));
+    }
+  }
+
+  private boolean endsInAllowedComma(byte[] data) {
+    int extra = columns.size();
+    return settings.allowTrailingComma
+        && fields.count() == extra + 1
+        && (fields.start(extra) == fields.end(extra) || fields.text(data, extra).isBlank());
+  }
+
+  private String counts() {
+    return "The record has %d field%s, but the table has %d."
+        .formatted(fields.count(), fields.count() == 1 ? "" : "s", columns.size());
+  }
+
+  /** Adds the likely cause of a problem. */
+  MalformedRecordException explain(MalformedRecordException problem, byte[] data, boolean first) {
+    String cause = otherDelimiter(data);
+    if (cause.isEmpty() && first) {
+      cause = " If the line is a header, set " + setting(CsvSettings.IGNORE_FIRST_LINE, "true");
+    }
+    return new MalformedRecordException(problem.getMessage() + cause);
+  }
+
+  private String otherDelimiter(byte[] data) {
+    if (fields.count() == 0 || (fields.count() >= columns.size() && fields.fault() == null)) {
+      return "";
+    }
+    int from = fields.start(0);
+    int lastField = Math.min(fields.count() - 1, columns.size());
+    int to = CsvSplitter.nextLine(data, fields.end(lastField));
+    String line = new String(data, from, to - from, UTF_8);
+    for (char candidate : USUAL_DELIMITERS.toCharArray()) {
+      long found = line.chars().filter(character -> character == candidate).count();
+      if (candidate != settings.delimiter.charAt(0) && found >= Math.max(1, columns.size() - 1)) {
+        String spelt = candidate == '\t' ? "\\t" : String.valueOf(candidate);
+        return " The fields seem to be separated by '%s': set %s"
+            .formatted(spelt, setting(CsvSettings.DELIMITER, spelt));
+      }
+    }
+    return "";
+  }
+
+  private String setting(String option, String value) {
+    return "'" + settings.options.key(option) + "' = '" + value + "'.";
+  }
+}

@@ -1,0 +1,174 @@
+package dev.millrace.connectors.csv;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.connectors.format.Column;
+import dev.millrace.connectors.format.Decoder;
+import dev.millrace.connectors.format.MalformedRecordException;
+import dev.millrace.connectors.format.Notices;
+import dev.millrace.connectors.format.Rows;
+import dev.millrace.connectors.text.Scalars;
+import dev.millrace.connectors.text.Utf8;
+import dev.millrace.connectors.text.ValueScanner;
+import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.row.Field;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes CSV records. Fields that no wanted column reads are found, but not parsed. */
+final class CsvDecoder implements Decoder {
+  private final List<Field> columns;
+  private final int[] wanted;
+  private final CsvSettings settings;
+  private final Notices notices;
+  private final Rows rows;
+  private final CsvSplitter fields;
+  private final CsvValues values;
+  private final CsvAdvice advice;
+  private final @Nullable ValueScanner[] scanners;
+  private final boolean[] isText;
+  private final byte @Nullable [] nullLiteral;
+  private final boolean blankLineIsRow;
+  private boolean atFirstRecord;
+  private int lines;
+
+  CsvDecoder(List<Field> columns, int[] wanted, CsvSettings settings, Notices notices) {
+    this.columns = columns;
+    this.wanted = wanted;
+    this.settings = settings;
+    this.notices = notices;
+    rows = new Rows(columns, wanted);
+    fields = new CsvSplitter(settings, columns.size());
+    values = new CsvValues(settings, notices);
+    advice = new CsvAdvice(columns, settings, fields, notices);
+    scanners = new ValueScanner[wanted.length];
+    isText = new boolean[wanted.length];
+    for (int i = 0; i < wanted.length; i++) {
+      scanners[i] = ValueScanner.ofScalar(rows.column(i), settings.times);
+      isText[i] = Scalars.isText(rows.column(i).type());
+    }
+    nullLiteral = settings.nullLiteral == null ? null : settings.nullLiteral.getBytes(UTF_8);
+    // It is how a table of one column writes an empty string, or a null that is spelt so.
+    blankLineIsRow =
+        columns.size() == 1
+            && !settings.allowComments
+            && (Scalars.isText(columns.get(0).type()) || "".equals(settings.nullLiteral));
+  }
+
+  @Override
+  public Rows rows() {
+    return rows;
+  }
+
+  @Override
+  public void begin(byte[] data, boolean startOfStream) {
+    rows.pointInto(data);
+    atFirstRecord = startOfStream;
+  }
+
+  @Override
+  public int linesInRecord() {
+    return lines;
+  }
+
+  @Override
+  public void decodeMessage(byte[] data, int from, int to) {
+    int at = from;
+    do {
+      at = decodeLine(data, at, to + 1, true);
+    } while (at < to);
+  }
+
+  @Override
+  public int decodeLine(byte[] data, int from, int end, boolean last) {
+    int first = fields.skipSpaces(data, from);
+    if (CsvSplitter.isLineEnd(data[first])
+        ? !blankLineIsRow
+        : settings.allowComments && data[first] == '#') {
+      lines = 1;
+      return CsvSplitter.nextLine(data, first);
+    }
+    int next = fields.split(data, settings.allowComments ? first : from, end, last);
+    if (next == INCOMPLETE) {
+      return INCOMPLETE;
+    }
+    lines = fields.lines();
+    try {
+      if (!atFirstRecord || !advice.skipsFirstRecord(data)) {
+        decodeFields(data, from, next);
+      }
+    } catch (MalformedRecordException e) {
+      rows.abandonRow();
+      settings.errors.badRecord(advice.explain(e, data, atFirstRecord), notices);
+    } finally {
+      atFirstRecord = false;
+    }
+    return next;
+  }
+
+  private void decodeFields(byte[] data, int from, int to) {
+    int row = rows.beginRow();
+    int invalid = Utf8.firstInvalid(data, from, to);
+    if (invalid >= 0) {
+      throw MalformedRecordException.notUtf8(invalid - from);
+    }
+    if (fields.count() != columns.size() || fields.fault() != null) {
+      advice.checkShape(data);
+    }
+    for (int i = 0; i < wanted.length; i++) {
+      decodeField(data, i, row);
+    }
+    rows.endRow();
+  }
+
+  private void decodeField(byte[] data, int index, int row) {
+    int field = wanted[index];
+    Column column = rows.column(index);
+    if (field >= fields.count()) {
+      column.setNull(row);
+      return;
+    }
+    int from = fields.start(field);
+    int to = fields.end(field);
+    ValueScanner scanner = scanners[index];
+    if (fields.isEscaped(field) || isNull(data, from, to)) {
+      decodeSpecial(data, index, row);
+    } else if (isText[index]) {
+      column.setSlice(row, from, to);
+    } else if (scanner == null || scanner.scan(data, from, row) != to) {
+      parse(data, index, row);
+    }
+  }
+
+  private void decodeSpecial(byte[] data, int index, int row) {
+    int field = wanted[index];
+    Column column = rows.column(index);
+    if (isNull(data, fields.start(field), fields.end(field))) {
+      column.setNull(row);
+    } else if (isText[index]) {
+      ByteWriter value = column.strings().appender();
+      int start = value.size();
+      fields.copyValue(data, field, value);
+      column.setSlice(row, start, value.size());
+      if (isNull(value.array(), start, value.size())) {
+        column.setNull(row);
+      }
+    } else {
+      parse(data, index, row);
+    }
+  }
+
+  private void parse(byte[] data, int index, int row) {
+    Column column = rows.column(index);
+    String name = columns.get(wanted[index]).name();
+    column.clear(row);
+    column.set(row, values.parse(fields.text(data, wanted[index]), column.type(), name));
+  }
+
+  private boolean isNull(byte[] data, int from, int to) {
+    return (from == to && settings.emptyIsNull)
+        || (nullLiteral != null
+            && Arrays.equals(data, from, to, nullLiteral, 0, nullLiteral.length));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.millrace.connectors.file;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.connectors.format.Decoder;
+import dev.millrace.connectors.format.RecordStream;
+import dev.millrace.runtime.connector.SplitReader;
+import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.row.RowBatch;
+import dev.millrace.runtime.row.Vector;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one file from a position to its end. */
+final class FileSplitReader implements SplitReader {
+  private static final int INFLATER_BUFFER_BYTES = 1 << 16;
+
+  private final Path file;
+  private final FilePosition start;
+  private final List<OutputColumn> output;
+  private final Consumer<RecordStream> beforeReading;
+  private final boolean compressed;
+  private final InputStream in;
+  private final RecordStream records;
+
+  FileSplitReader(
+      Path file,
+      FilePosition start,
+      Decoder decoder,
+      List<OutputColumn> output,
+      Consumer<RecordStream> beforeReading) {
+    this.file = file;
+    this.start = start;
+    this.output = output;
+    this.beforeReading = beforeReading;
+    String name = file.getFileName().toString();
+    String extension = name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
+    if (Set.of("bz2", "xz", "zst", "zip").contains(extension)) {
+      throw new MillraceException(
+          "Cannot read %s: this compression is not supported. Unpack it, or use gzip."
+              .formatted(file));
+    }
+    this.compressed = Set.of("gz", "gzip", "deflate").contains(extension);
+    try {
+      this.in = open(extension);
+    } catch (IOException e) {
+      throw FileErrors.cannot("read", file, e);
+    }
+    this.records =
+        new RecordStream(
+            in,
+            decoder,
+            file.toString(),
+            start.offset(),
+            start.line(),
+            start.size() - start.offset());
+  }
+
+  private InputStream open(String extension) throws IOException {
+    requireSize(
+        Files.size(file), compressed ? start.size() : Math.max(start.size(), start.offset()));
+    InputStream stream = Files.newInputStream(file);
+    try {
+      if (extension.equals("deflate")) {
+        stream = new InflaterInputStream(stream);
+      } else if (compressed) {
+        stream = new GZIPInputStream(stream, INFLATER_BUFFER_BYTES);
+      }
+      stream.skipNBytes(start.offset());
+      return stream;
+    } catch (IOException e) {
+      stream.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public @Nullable Batch poll() {
+    if (records.isFinished()) {
+      return null;
+    }
+    beforeReading.accept(records);
+    RowBatch decoded;
+    try {
+      decoded = records.read();
+    } catch (IOException e) {
+      throw FileErrors.cannot("read", file, e);
+    } catch (MillraceException e) {
+      // A file that was cut short ends in a broken record, which is not the cause.
+      requireSize(file.toFile().length(), Files.exists(file) ? start.size() : 0);
+      throw e;
+    }
+    if (records.isFinished() && !compressed) {
+      requireSize(records.offset(), start.size());
+    }
+    if (decoded.size() == 0) {
+      return null;
+    }
+    Vector[] columns = new Vector[output.size()];
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = output.get(i).of(decoded);
+    }
+    return new RowBatch(columns, decoded.changes(), decoded.size());
+  }
+
+  @Override
+  public boolean isFinished() {
+    return records.isFinished();
+  }
+
+  @Override
+  public byte[] position() {
+    return new FilePosition(start.size(), start.modified(), records.offset(), records.line())
+        .encode();
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+
+  private void requireSize(long actual, long expected) {
+    if (actual < expected) {
+      throw new MillraceException(
+          ("Cannot read %s: it has shrunk from %d to %d bytes. Put it back as it was, and give new"
+                  + " data a new name.")
+              .formatted(file, expected, actual));
+    }
+  }
+}

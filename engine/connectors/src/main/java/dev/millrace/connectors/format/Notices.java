@@ -1,0 +1,22 @@
+package dev.millrace.connectors.format;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Tells the user of something odd in the input, once for each topic. */
+public final class Notices {
+  private final Set<String> told = new HashSet<>();
+  private final Consumer<String> listener;
+
+  public Notices(Consumer<String> listener) {
+    this.listener = listener;
+  }
+
+  public void once(String topic, Supplier<String> message) {
+    if (told.add(topic)) {
+      listener.accept(message.get());
+    }
+  }
+}
