@@ -118,7 +118,7 @@ final class HashIndex {
 
   /** A subtask sees only the hashes of its own key groups, so they are mixed again. */
   private int home(int hash) {
-    return hash * 0x9E3779B9 >>> shift;
+    return (hash * 0x9E3779B9) >>> shift;
   }
 
   private int after(int slot) {

@@ -182,7 +182,8 @@ class StateFilesTest {
         timers.remove(time, key(key), namespace);
         model.remove(timer);
       } else {
-        long first = model.isEmpty() ? Long.MAX_VALUE : Long.parseLong(model.first().split(" ")[0]);
+        long first =
+            model.isEmpty() ? Long.MAX_VALUE : Long.parseLong(model.first().substring(0, 4));
         assertThat(timers.nextTime()).isEqualTo(first);
         assertThat(timers.poll(time)).isEqualTo(first <= time);
         if (first <= time) {
