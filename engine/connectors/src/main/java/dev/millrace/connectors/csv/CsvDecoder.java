@@ -8,9 +8,11 @@ import dev.millrace.connectors.format.MalformedRecordException;
 import dev.millrace.connectors.format.Notices;
 import dev.millrace.connectors.format.Rows;
 import dev.millrace.connectors.text.Scalars;
+import dev.millrace.connectors.text.TimeSpelling;
 import dev.millrace.connectors.text.Utf8;
 import dev.millrace.connectors.text.ValueScanner;
 import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Field;
 import java.util.Arrays;
 import java.util.List;
@@ -45,7 +47,7 @@ final class CsvDecoder implements Decoder {
     scanners = new ValueScanner[wanted.length];
     isText = new boolean[wanted.length];
     for (int i = 0; i < wanted.length; i++) {
-      scanners[i] = ValueScanner.ofScalar(rows.column(i), settings.times);
+      scanners[i] = scanner(rows.column(i), settings.times);
       isText[i] = Scalars.isText(rows.column(i).type());
     }
     nullLiteral = settings.nullLiteral == null ? null : settings.nullLiteral.getBytes(UTF_8);
@@ -54,6 +56,21 @@ final class CsvDecoder implements Decoder {
         columns.size() == 1
             && !settings.allowComments
             && (Scalars.isText(columns.get(0).type()) || "".equals(settings.nullLiteral));
+  }
+
+  private static @Nullable ValueScanner scanner(Column column, TimeSpelling times) {
+    ValueScanner scanner = ValueScanner.ofScalar(column, times);
+    if (scanner == null || column.type().kind() != Kind.TIME || column.type().precision() >= 3) {
+      return scanner;
+    }
+    // In CSV, unlike JSON, a TIME is cut to its precision.
+    return new ValueScanner() {
+      @Override
+      public int scan(byte[] data, int at, int row) {
+        int end = scanner.scan(data, at, row);
+        return end - at == "HH:mm:ss".length() ? end : UNUSUAL;
+      }
+    };
   }
 
   @Override

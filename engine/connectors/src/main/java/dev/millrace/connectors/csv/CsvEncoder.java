@@ -69,7 +69,7 @@ final class CsvEncoder implements Encoder {
 
   private ValueWriter writer(DataType type) {
     if (type.fields().isEmpty()) {
-      return ScalarText.writer(type, settings.times, settings.plainDecimals);
+      return ScalarText.writer(type, settings.times, settings.decimals);
     }
     List<ValueWriter> members = type.fields().stream().map(f -> writer(f.type())).toList();
     byte[] between = settings.elementDelimiter.getBytes(UTF_8);

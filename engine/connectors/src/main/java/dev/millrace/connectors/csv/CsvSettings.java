@@ -2,6 +2,7 @@ package dev.millrace.connectors.csv;
 
 import dev.millrace.connectors.format.ParseErrors;
 import dev.millrace.connectors.option.Options;
+import dev.millrace.connectors.text.DecimalText;
 import dev.millrace.connectors.text.TimeSpelling;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class CsvSettings {
   final boolean allowTrailingComma;
   final boolean failOnMissingColumns;
   final boolean emptyIsNull;
-  final boolean plainDecimals;
+  final DecimalText decimals;
   final ParseErrors errors;
   final TimeSpelling times;
 
@@ -67,7 +68,10 @@ final class CsvSettings {
     allowTrailingComma = options.flag("allow-trailing-comma", true);
     failOnMissingColumns = options.flag(FAIL_ON_MISSING, false);
     emptyIsNull = options.flag("empty-string-as-null", false);
-    plainDecimals = !options.flag("write-bigdecimal-in-scientific-notation", true);
+    decimals =
+        options.flag("write-bigdecimal-in-scientific-notation", true)
+            ? DecimalText.STRIPPED
+            : DecimalText.STRIPPED_PLAIN;
     errors = ParseErrors.of(options);
     times = TimeSpelling.of(options);
   }

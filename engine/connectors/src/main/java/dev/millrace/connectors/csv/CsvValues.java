@@ -1,5 +1,7 @@
 package dev.millrace.connectors.csv;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.connectors.format.MalformedRecordException;
 import dev.millrace.connectors.format.Notices;
 import dev.millrace.connectors.text.Scalars;
@@ -39,6 +41,8 @@ final class CsvValues {
                     : text,
                 type,
                 settings.times);
+        case TIME ->
+            Scalars.time((Long) requireNonNull(Scalars.parse(text, type, settings.times)), type);
         case TIMESTAMP, TIMESTAMP_LTZ -> Scalars.parse(text.trim(), type, settings.times);
         default -> Scalars.parse(text, type, settings.times);
       };

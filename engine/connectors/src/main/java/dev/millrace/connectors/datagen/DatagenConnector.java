@@ -33,6 +33,11 @@ public final class DatagenConnector implements TableConnector {
         rows = Math.min(rows, sequence.length());
         generators.add(sequence);
       } else {
+        if (field.text("start") != null || field.text("end") != null) {
+          throw field.invalid(
+              field.text("start") != null ? "start" : "end",
+              "needs '" + field.key("kind") + "' = 'sequence'");
+        }
         generators.add(RandomValues.of(column.type(), field));
       }
     }

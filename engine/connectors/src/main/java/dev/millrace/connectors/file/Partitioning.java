@@ -70,7 +70,7 @@ final class Partitioning {
         DisplayText.writer(key.type()).write(vector, row, text);
       }
       String value = new String(text.array(), 0, text.size(), UTF_8);
-      String name = escape(key.name()) + "=" + escape(value.isBlank() ? defaultName : value);
+      String name = escape(key.name()) + "=" + escape(value.isEmpty() ? defaultName : value);
       if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
         throw new MillraceException(
             "Cannot write the partition `%s` = %s: a folder's name has at most %d bytes. Shorten it."

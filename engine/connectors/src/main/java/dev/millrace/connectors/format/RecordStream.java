@@ -109,7 +109,7 @@ public final class RecordStream {
     position = 0;
     filled = kept + in.readNBytes(data, kept, capacity - kept);
     exhausted = filled < capacity;
-    if (bufferOffset == 0) {
+    if (bufferOffset == 0 && decoder.expectsUtf8()) {
       skipByteOrderMark();
     }
     end = filled;
@@ -127,9 +127,7 @@ public final class RecordStream {
     if (filled >= 3 && (start & 0xFFFFFF) == 0xBFBBEF) {
       position = 3;
     } else if (filled >= 2 && ((start & 0xFFFF) == 0xFEFF || (start & 0xFFFF) == 0xFFFE)) {
-      if (decoder.expectsUtf8()) {
-        throw malformed("The text is in UTF-16. Save it as UTF-8.");
-      }
+      throw malformed("The text is in UTF-16. Save it as UTF-8.");
     }
   }
 

@@ -198,6 +198,9 @@ final class JacksonReader {
     if (binary && parser.currentToken() != JsonToken.VALUE_STRING) {
       throw new IllegalArgumentException("not Base64");
     }
+    if (type.kind() == Kind.TIME && parser.getTextLength() < "HH:mm:ss".length()) {
+      throw new IllegalArgumentException("no seconds");
+    }
     return Scalars.parse(parser.getText(), type, settings.times());
   }
 

@@ -89,7 +89,7 @@ public final class JsonEncoder implements Encoder {
   }
 
   private static ValueWriter scalarWriter(DataType type, JsonSettings settings) {
-    ValueWriter bare = ScalarText.writer(type, settings.times(), settings.plainDecimals());
+    ValueWriter bare = ScalarText.writer(type, settings.times(), settings.decimals());
     if (bare instanceof ValueWriter.OfDouble doubles) {
       return (ValueWriter.OfDouble)
           (value, out) -> {

@@ -79,8 +79,11 @@ final class JsonScanners {
     }
     DataType type = column.type();
     if (data[at] == '"') {
-      boolean unquoted = !ScalarText.isString(type) && type.fields().isEmpty();
-      return unquoted && !(scanner instanceof Parsed) ? inQuotes(scanner, data, at, row) : UNUSUAL;
+      return switch (type.kind()) {
+        case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL ->
+            inQuotes(scanner, data, at, row);
+        default -> UNUSUAL;
+      };
     }
     if (Scalars.isText(type) && data[at] != '{' && data[at] != '[') {
       end = JsonSyntax.skipValue(data, at, 0);

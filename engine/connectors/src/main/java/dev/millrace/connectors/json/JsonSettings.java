@@ -2,6 +2,7 @@ package dev.millrace.connectors.json;
 
 import dev.millrace.connectors.format.ParseErrors;
 import dev.millrace.connectors.option.Options;
+import dev.millrace.connectors.text.DecimalText;
 import dev.millrace.connectors.text.Scalars;
 import dev.millrace.connectors.text.TimeSpelling;
 import dev.millrace.runtime.row.DataType;
@@ -23,7 +24,7 @@ public record JsonSettings(
     TimeSpelling times,
     NullKeys nullKeys,
     String nullKeyLiteral,
-    boolean plainDecimals,
+    DecimalText decimals,
     boolean omitNulls,
     boolean exactFractions) {
   static final String FAIL_ON_MISSING = "fail-on-missing-field";
@@ -49,7 +50,9 @@ public record JsonSettings(
         TimeSpelling.of(options),
         NullKeys.valueOf(options.choice(NULL_KEY_MODE, "FAIL", "FAIL", "DROP", "LITERAL")),
         options.text("map-null-key.literal", "null"),
-        options.flag("encode.decimal-as-plain-number", false),
+        options.flag("encode.decimal-as-plain-number", false)
+            ? DecimalText.FULL_PLAIN
+            : DecimalText.STRIPPED,
         options.flag("encode.ignore-null-fields", false),
         hasDecimal(columns));
   }

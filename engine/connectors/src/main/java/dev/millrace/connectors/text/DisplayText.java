@@ -9,7 +9,6 @@ import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Field;
-import dev.millrace.runtime.row.Layout;
 import dev.millrace.runtime.row.Vector;
 import java.time.Duration;
 import java.time.Period;
@@ -56,11 +55,7 @@ public final class DisplayText {
   public static ValueWriter writer(DataType type) {
     return switch (type.kind()) {
       case BINARY, VARBINARY -> text(value -> Arrays.toString(((Bytes) value).toArray()));
-      case DECIMAL ->
-          type.layout() == Layout.LONG
-              ? (ValueWriter.OfLong)
-                  (value, out) -> NumberText.writeDecimal(value, type.scale(), out)
-              : text(Object::toString);
+      case DECIMAL -> DecimalText.FULL.writer(type);
       case TIME -> TimeText.LOCAL.timeWriter();
       case TIMESTAMP -> TimeText.LOCAL.timestampWriter(type, 'T');
       case TIMESTAMP_LTZ -> TimeText.INSTANT.timestampWriter(type, 'T');

@@ -3,13 +3,9 @@ package dev.millrace.connectors.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.runtime.bytes.ByteWriter;
-import java.math.BigDecimal;
 
 /** Writes numbers as Java's {@code toString} methods do, mostly without making a string. */
 public final class NumberText {
-  /** {@code BigDecimal.toString} gives an exponent to numbers below ten to this power. */
-  private static final int SMALLEST_PLAIN_POWER = -6;
-
   private NumberText() {}
 
   public static void writeLong(long value, ByteWriter out) {
@@ -38,42 +34,11 @@ public final class NumberText {
     writeText(Float.toString((float) value), out);
   }
 
-  /** Writes all the digits of the scale. */
-  public static void writeDecimal(long unscaled, int scale, ByteWriter out) {
-    if (Digits.length(Math.abs(unscaled)) - 1 - scale < SMALLEST_PLAIN_POWER) {
-      writeText(BigDecimal.valueOf(unscaled, scale).toString(), out);
-    } else {
-      writePlain(unscaled, scale, out);
-    }
-  }
-
-  /** Drops trailing zeros, so that 100 is {@code 1E+2} unless it is to be plain. */
-  static void writeStripped(long unscaled, int scale, boolean plain, ByteWriter out) {
-    long digits = unscaled;
-    int places = scale;
-    while (places > 0 && digits % 10 == 0) {
-      digits /= 10;
-      places--;
-    }
-    if (plain) {
-      writePlain(digits, places, out);
-    } else if (digits != 0 && digits % 10 == 0) {
-      writeStripped(BigDecimal.valueOf(digits), false, out);
-    } else {
-      writeDecimal(digits, places, out);
-    }
-  }
-
-  static void writeStripped(BigDecimal value, boolean plain, ByteWriter out) {
-    BigDecimal stripped = value.stripTrailingZeros();
-    writeText(plain ? stripped.toPlainString() : stripped.toString(), out);
-  }
-
   static void writeText(String text, ByteWriter out) {
     out.write(text.getBytes(UTF_8));
   }
 
-  private static void writePlain(long unscaled, int scale, ByteWriter out) {
+  static void writePlain(long unscaled, int scale, ByteWriter out) {
     if (unscaled < 0) {
       out.writeByte('-');
     }

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
-import dev.millrace.runtime.row.Layout;
-import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -27,7 +25,7 @@ public final class ScalarText {
     };
   }
 
-  public static ValueWriter writer(DataType type, TimeSpelling times, boolean plainDecimals) {
+  public static ValueWriter writer(DataType type, TimeSpelling times, DecimalText decimals) {
     DateTimeFormatter pattern = times.pattern(type);
     if (pattern != null) {
       return (ValueWriter.OfObject)
@@ -39,7 +37,7 @@ public final class ScalarText {
       case BINARY, VARBINARY ->
           (ValueWriter.OfObject)
               (value, out) -> out.write(Base64.getEncoder().encode(((Bytes) value).toArray()));
-      case DECIMAL -> decimalWriter(type, plainDecimals);
+      case DECIMAL -> decimals.writer(type);
       case TIME -> TimeText.SHORTEST.timeWriter();
       case TIMESTAMP, TIMESTAMP_LTZ -> TimeText.SHORTEST.timestampWriter(type, times.separator());
       default -> commonWriter(type);
@@ -57,16 +55,6 @@ public final class ScalarText {
       case DATE -> (ValueWriter.OfLong) TimeText::writeDate;
       default -> (ValueWriter.OfLong) NumberText::writeLong;
     };
-  }
-
-  private static ValueWriter decimalWriter(DataType type, boolean plain) {
-    int scale = type.scale();
-    if (type.layout() == Layout.LONG) {
-      return (ValueWriter.OfLong)
-          (value, out) -> NumberText.writeStripped(value, scale, plain, out);
-    }
-    return (ValueWriter.OfObject)
-        (value, out) -> NumberText.writeStripped((BigDecimal) value, plain, out);
   }
 
   private static Instant instant(Object value, DataType type) {

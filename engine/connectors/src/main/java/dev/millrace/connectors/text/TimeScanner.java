@@ -43,7 +43,7 @@ final class TimeScanner extends ValueScanner {
   public int scan(byte[] data, int at, int row) {
     if (kind == Kind.TIME) {
       int end = scanClock(data, at);
-      column.setLong(row, Scalars.time(secondOfDay * 1000 + nanos / 1_000_000, column.type()));
+      column.setLong(row, secondOfDay * 1000 + nanos / 1_000_000);
       return end;
     }
     long day = day(data, at);

@@ -96,7 +96,7 @@ public final class TimeSpelling {
         case DATE ->
             LocalDate.parse(text, pattern == null ? DateTimeFormatter.ISO_LOCAL_DATE : pattern)
                 .toEpochDay();
-        case TIME -> Scalars.time(LocalTime.parse(text).toNanoOfDay() / 1_000_000, type);
+        case TIME -> LocalTime.parse(text).toNanoOfDay() / 1_000_000;
         default ->
             Scalars.timestamp(
                 pattern == null ? standardInstant(text, type) : instant(pattern.parse(text), type),

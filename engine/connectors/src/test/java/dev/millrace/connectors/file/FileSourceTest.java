@@ -1,0 +1,175 @@
+package dev.millrace.connectors.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.connectors.testing.FakeContext;
+import dev.millrace.connectors.testing.Tables;
+import dev.millrace.runtime.connector.Source;
+import dev.millrace.runtime.connector.SourceReader;
+import dev.millrace.runtime.connector.Split;
+import dev.millrace.runtime.connector.SplitEnumerator;
+import dev.millrace.runtime.connector.SplitReader;
+import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.Field;
+import dev.millrace.runtime.table.OptionException;
+import dev.millrace.runtime.table.TableSource;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class FileSourceTest {
+  private static final List<Field> PAIR = Tables.columns("id", DataType.INT, "s", DataType.STRING);
+
+  @TempDir Path folder;
+
+  private Source source(String... options) {
+    String[] all =
+        Stream.concat(Stream.of("path=" + folder, "format=csv"), Stream.of(options))
+            .toArray(String[]::new);
+    return new FileSystemConnector()
+        .source(Tables.table(PAIR, all))
+        .create(new int[] {0, 1}, List.of());
+  }
+
+  private Path write(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text);
+  }
+
+  private List<String> names(List<Split> splits) {
+    return splits.stream().map(split -> folder.relativize(Path.of(split.id())).toString()).toList();
+  }
+
+  private static List<Split> discover(Source source) throws IOException {
+    return source.createEnumerator(1, null).discover();
+  }
+
+  /** Closes the reader after each poll, and goes on from its position. */
+  static List<String> readAll(Source source, List<Field> columns) throws IOException {
+    List<String> rows = new ArrayList<>();
+    for (Split start : discover(source)) {
+      Split split = start;
+      for (boolean finished = false; !finished; ) {
+        SplitReader reader = source.createReader(FakeContext.ofClaim(1)).open(split);
+        try {
+          Batch batch = reader.poll();
+          rows.addAll(batch == null ? List.of() : Tables.show(columns, batch));
+          finished = reader.isFinished();
+          split = new Split(split.id(), reader.position());
+        } finally {
+          reader.close();
+        }
+      }
+    }
+    return rows;
+  }
+
+  @Test
+  void listsVisibleFilesInNameOrder() throws IOException {
+    for (String name : List.of("b", "a/2", "a/1", ".hidden", "_SUCCESS", "_tmp/x", "a/.part")) {
+      write(name, "1,a");
+    }
+    Files.createSymbolicLink(folder.resolve("a/loop"), folder);
+    assertThat(names(discover(source()))).containsExactly("a/1", "a/2", "b");
+    assertThat(names(discover(source("path=file://" + folder.resolve("b"))))).containsExactly("b");
+    assertThat(names(discover(source("source.path.regex-pattern=.*/a"))))
+        .containsExactly("a/1", "a/2");
+  }
+
+  @Test
+  void resumesAtAnyBatchWithItsLineNumber() throws IOException {
+    String text =
+        IntStream.range(0, 20_000)
+            .mapToObj(i -> i + ",\"two\nlines " + i + "\"\r\n")
+            .collect(Collectors.joining("", "\uFEFFid,s\n", ""));
+    write("a.csv", text);
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(folder.resolve("b.gz")))) {
+      out.write(text.getBytes(UTF_8));
+    }
+    assertThat(readAll(source(), PAIR))
+        .isEqualTo(
+            IntStream.range(0, 40_000)
+                .mapToObj(i -> "+I[%d, two\nlines %d]".formatted(i % 20_000, i % 20_000))
+                .toList());
+    write("a.csv", text + "x,y");
+    assertThatThrownBy(() -> readAll(source(), PAIR)).hasMessageContaining("a.csv, line 40002:");
+  }
+
+  @Test
+  void watchesAFolderAndReturnsEachFileOnce() throws IOException {
+    Source source = source("path=" + folder.resolve("in"), "source.monitor-interval=1s");
+    SplitEnumerator first = source.createEnumerator(1, null);
+    assertThat(source.isBounded()).isFalse();
+    assertThat(first.discover()).isEmpty();
+    write("in/b", "1,a");
+    write("in/a", "");
+    List<Split> unfinished = first.discover();
+    assertThat(names(unfinished)).containsExactly("in/b");
+    write("in/a", "2,b");
+    SplitEnumerator restored = source.createEnumerator(2, first.snapshot());
+    assertThat(restored.resume(unfinished)).isEqualTo(unfinished);
+    assertThat(names(restored.discover())).containsExactly("in/a");
+    assertThat(restored.discover()).isEmpty();
+    Source edited = source("path=" + folder.resolve("in2"), "source.monitor-interval=1s");
+    assertThat(edited.createEnumerator(1, first.snapshot()).resume(unfinished)).isEmpty();
+  }
+
+  @Test
+  void namesAFileThatShrankOrVanished() throws IOException {
+    Path file = write("a", "1,a\n2,b\n");
+    Split split = discover(source()).get(0);
+    SourceReader reader = source().createReader(FakeContext.ofClaim(1));
+    SplitReader open = reader.open(split);
+    write("a", "1,a\n");
+    assertThatThrownBy(open::poll).hasMessageContainingAll(file.toString(), "shrunk from 8 to 4");
+    open.close();
+    assertThatThrownBy(() -> reader.open(split)).hasMessageContaining("shrunk");
+    Files.delete(file);
+    assertThatThrownBy(() -> reader.open(split))
+        .hasMessageContainingAll(file.toString(), "vanished");
+  }
+
+  @Test
+  void givesPartitionAndMetadataColumnsInTheOrderAsked() throws IOException {
+    write("id=7/a.csv", "x\n");
+    write("id=__DEFAULT_PARTITION__/b.csv", "y\n");
+    write("stray.csv", "z\n");
+    TableSource table =
+        new FileSystemConnector()
+            .source(Tables.partitioned(PAIR, List.of("id"), "path=" + folder, "format=csv"));
+    List<Field> shown =
+        Tables.columns(
+            "s", DataType.STRING, "id", DataType.INT, "n", DataType.STRING, "b", DataType.BIGINT);
+    Source source = table.create(new int[] {1, 0}, List.of("file.name", "file.size"));
+    assertThat(readAll(source, shown))
+        .containsExactly("+I[x, 7, a.csv, 2]", "+I[y, null, b.csv, 2]");
+    write("id=seven/c.csv", "x\n");
+    assertThatThrownBy(() -> readAll(source, shown)).hasMessageContainingAll("c.csv", "`id`");
+  }
+
+  @Test
+  void refusesBeforeTheStart() {
+    assertThatThrownBy(() -> source("path=" + folder.resolve("none")))
+        .isInstanceOf(OptionException.class)
+        .hasMessageContaining("none, which does not exist");
+    assertThatThrownBy(() -> source("path=hdfs://user:secret@host/x"))
+        .hasMessageContaining("'hdfs'")
+        .hasMessageNotContaining("secret");
+    assertThatThrownBy(() -> source("format=jsn")).hasMessageContaining("Did you mean 'json'?");
+    assertThatThrownBy(() -> source("csv.field-delimeter=;"))
+        .hasMessageContaining("Did you mean 'csv.field-delimiter'?");
+  }
+}
