@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /** Judges the record just split when it is a header or has the wrong shape, and finds the mend. */
 final class CsvAdvice {
-  private static final String USUAL_DELIMITERS = ",;\t|";
+  private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
 
   private final List<Field> columns;
   private final CsvSettings settings;
@@ -112,7 +112,7 @@ final class CsvAdvice {
     int lastField = Math.min(fields.count() - 1, columns.size());
     int to = CsvSplitter.nextLine(data, fields.end(lastField));
     String line = new String(data, from, to - from, UTF_8);
-    for (char candidate : USUAL_DELIMITERS.toCharArray()) {
+    for (char candidate : USUAL_DELIMITERS) {
       long found = line.chars().filter(character -> character == candidate).count();
       if (candidate != settings.delimiter.charAt(0) && found >= Math.max(1, columns.size() - 1)) {
         String spelt = candidate == '\t' ? "\\t" : String.valueOf(candidate);

@@ -3,6 +3,7 @@ package dev.millrace.connectors.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.MillraceException;
 import dev.millrace.connectors.format.Notices;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
@@ -11,6 +12,7 @@ import dev.millrace.runtime.connector.SplitEnumerator;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -119,6 +121,7 @@ final class FileEnumerator implements SplitEnumerator {
         notices.once("special", () -> "Skipping " + id + ", which is not a regular file.");
       } else if (matches && attributes.size() > 0 && isInPartition(path)) {
         // An empty file is left for later, as its writer may have just created it.
+        requireSpellable(path);
         long modified = attributes.lastModifiedTime().toMillis();
         found.put(id, new Split(id, new FilePosition(attributes.size(), modified, 0, 1).encode()));
       }
@@ -144,6 +147,20 @@ final class FileEnumerator implements SplitEnumerator {
         ancestors.remove(real);
       }
     }
+  }
+
+  /** A split names its file by text, which must lead back to the same bytes. */
+  private static void requireSpellable(Path file) {
+    try {
+      if (Path.of(file.toString()).equals(file)) {
+        return;
+      }
+    } catch (InvalidPathException e) {
+      // The same fault as a name that changes.
+    }
+    throw new MillraceException(
+        "Cannot read %s: its name is not text in this locale. Set LC_ALL=C.UTF-8, or rename it."
+            .formatted(file));
   }
 
   private boolean isVisible(Path path) {

@@ -54,8 +54,9 @@ record FilePiece(Path root, List<Path> files) {
     for (Path file : files) {
       try {
         Files.move(PartNames.staged(file), file, StandardCopyOption.ATOMIC_MOVE);
-      } catch (NoSuchFileException alreadyPublished) {
-        continue;
+      } catch (NoSuchFileException e) {
+        // An earlier call has published it.
+
       } catch (IOException e) {
         throw FileErrors.cannot("publish", file, e);
       }
@@ -67,8 +68,9 @@ record FilePiece(Path root, List<Path> files) {
     for (Path folder : files.stream().map(Path::getParent).distinct().toList()) {
       try {
         Durable.syncFolder(folder);
-      } catch (NoSuchFileException movedByReader) {
-        continue;
+      } catch (NoSuchFileException e) {
+        // A reader has taken the folder away.
+
       } catch (IOException e) {
         throw FileErrors.cannot("sync", folder, e);
       }

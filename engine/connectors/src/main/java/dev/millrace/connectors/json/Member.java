@@ -63,6 +63,6 @@ final class Member {
   }
 
   private static long mask(int bytes) {
-    return bytes >= Long.BYTES ? -1 : (1L << 8 * Math.max(0, bytes)) - 1;
+    return bytes >= Long.BYTES ? -1 : (1L << (8 * Math.max(0, bytes))) - 1;
   }
 }

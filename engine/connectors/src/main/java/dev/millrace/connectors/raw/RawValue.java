@@ -97,7 +97,7 @@ record RawValue(Field column, Charset charset, boolean bigEndian) {
           default -> ((LongVector) vector).values[row];
         };
     int unused = Long.BYTES - width(column.type());
-    out.writeLong(bigEndian ? Long.reverseBytes(bits << Byte.SIZE * unused) : bits);
+    out.writeLong(bigEndian ? Long.reverseBytes(bits << (Byte.SIZE * unused)) : bits);
     out.setSize(out.size() - unused);
   }
 }

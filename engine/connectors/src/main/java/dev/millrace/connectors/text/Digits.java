@@ -62,7 +62,8 @@ public final class Digits {
 
   /** How many digits a number that is not negative has. */
   static int length(long value) {
-    int estimate = (64 - Long.numberOfLeadingZeros(value | 1)) * 1233 >>> 12;
+    // 1233 / 4096 is the decimal logarithm of two.
+    int estimate = ((64 - Long.numberOfLeadingZeros(value | 1)) * 1233) >>> 12;
     return (value | 1) >= POWERS_OF_TEN[estimate] ? estimate + 1 : estimate;
   }
 
@@ -79,9 +80,9 @@ public final class Digits {
   private static void writeShort(long value, int width, ByteWriter out) {
     // Each step halves the groups; the multiplications and shifts divide by 100 and by 10.
     long quads = (value / 10_000) | (value % 10_000) << 32;
-    long hundreds = (quads * 10_486 >>> 20) & 0x0000007F0000007FL;
+    long hundreds = ((quads * 10_486) >>> 20) & 0x0000007F0000007FL;
     long pairs = hundreds | (quads - 100 * hundreds) << 16;
-    long tens = (pairs * 103 >>> 10) & 0x000F000F000F000FL;
+    long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
     long digits = tens | (pairs - 10 * tens) << 8 | ZEROS;
     Words.setLong(out.reserve(Long.BYTES), out.size(), digits >>> (64 - 8 * width));
     out.setSize(out.size() + width);

@@ -48,7 +48,7 @@ class DatagenTest {
   void aSequenceGivesEachValueOnceThroughAnyRescales() {
     Random random = new Random(3);
     for (int round = 0; round < 300; round++) {
-      long total = 1 + random.nextInt(400);
+      long total = 1L + random.nextInt(400);
       List<Long> made = new ArrayList<>();
       byte[] snapshot = null;
       List<Split> unfinished = List.of();
