@@ -161,7 +161,8 @@ final class CsvDecoder implements Decoder {
   private void decodeSpecial(byte[] data, int index, int row) {
     int field = wanted[index];
     Column column = rows.column(index);
-    if (isNull(data, fields.start(field), fields.end(field))) {
+    if (column.type().kind() != Kind.ARRAY
+        && isNull(data, fields.start(field), fields.end(field))) {
       column.setNull(row);
     } else if (isText[index]) {
       ByteWriter value = column.strings().appender();

@@ -9,6 +9,7 @@ import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Layout;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,9 @@ final class CsvValues {
   }
 
   @Nullable Object parse(String text, DataType type, String column) {
-    if (text.equals(settings.nullLiteral) || (text.isEmpty() && isNullWhenEmpty(type))) {
+    // As in Flink, the null literal stands for an element of an array, and not for the array.
+    boolean literal = text.equals(settings.nullLiteral) && type.kind() != Kind.ARRAY;
+    if (literal || (text.isEmpty() && isNullWhenEmpty(type))) {
       return null;
     }
     try {
@@ -64,14 +67,16 @@ final class CsvValues {
   private List<?> parseMembers(String text, DataType type, String column) {
     String[] members = text.isEmpty() ? new String[0] : elementDelimiter.split(text, -1);
     boolean isRow = type.kind() == Kind.ROW;
-    if (isRow && members.length != type.fields().size()) {
+    int size = isRow ? type.fields().size() : members.length;
+    if (members.length != size && !settings.errors.ignored()) {
       throw new IllegalArgumentException("another number of fields");
     }
     List<@Nullable Object> values = new ArrayList<>(members.length);
-    for (int i = 0; i < members.length; i++) {
+    for (int i = 0; i < Math.min(size, members.length); i++) {
       String member = settings.trimSpaces ? members[i].trim() : members[i];
       values.add(parse(member, type.child(isRow ? i : 0), column));
     }
+    values.addAll(Collections.nCopies(size - values.size(), null));
     return values;
   }
 

@@ -201,6 +201,9 @@ final class JacksonReader {
     if (type.kind() == Kind.TIME && parser.getTextLength() < "HH:mm:ss".length()) {
       throw new IllegalArgumentException("no seconds");
     }
+    if (type.kind() == Kind.TIME && parser.getText().equals("24:00:00")) {
+      return 0L;
+    }
     return Scalars.parse(parser.getText(), type, settings.times());
   }
 

@@ -182,6 +182,12 @@ public final class JsonEncoder implements Encoder {
         out.write(data, written, at - written);
         writeEscape(next, out);
         written = at + 1;
+      } else if ((next & 0xF8) == 0xF0 && at + 4 <= to) {
+        // Flink writes a character beyond the basic plane as two escapes.
+        out.write(data, written, at - written);
+        String pair = new String(data, at, 4, UTF_8);
+        pair.chars().forEach(half -> writeEscape(half, out));
+        written = at + 4;
       }
     }
     out.write(data, written, to - written);
@@ -201,13 +207,16 @@ public final class JsonEncoder implements Encoder {
     return at;
   }
 
-  private static void writeEscape(byte character, ByteWriter out) {
+  private static void writeEscape(int character, ByteWriter out) {
     int known = "\"\\\b\f\n\r\t".indexOf(character);
     out.writeByte('\\');
     if (known >= 0) {
       out.writeByte("\"\\bfnrt".charAt(known));
     } else {
-      out.write(new byte[] {'u', '0', '0', HEX[character >> 4], HEX[character & 15]});
+      out.writeByte('u');
+      for (int shift = 12; shift >= 0; shift -= 4) {
+        out.writeByte(HEX[(character >> shift) & 15]);
+      }
     }
   }
 }

@@ -40,7 +40,7 @@ public final class Scalars {
     return switch (type.kind()) {
       case NULL -> null;
       case CHAR, VARCHAR -> Bytes.of(text);
-      case BINARY, VARBINARY -> Bytes.of(Base64.getDecoder().decode(text.replaceAll("\\s", "")));
+      case BINARY, VARBINARY -> base64(text.replaceAll("\\s", ""));
       case BOOLEAN -> (Object) (Boolean.parseBoolean(trimmed) ? 1L : 0L);
       case TINYINT, SMALLINT, INT, BIGINT, INTERVAL_YEAR_MONTH, INTERVAL_DAY_TIME ->
           (Object) integer(Long.parseLong(trimmed), type);
@@ -83,6 +83,13 @@ public final class Scalars {
     return type.precision() >= 3
         ? millis
         : millis - millis % Digits.powerOfTen(3 - type.precision());
+  }
+
+  private static Bytes base64(String text) {
+    if (text.length() % 4 != 0) {
+      throw new IllegalArgumentException("no padding");
+    }
+    return Bytes.of(Base64.getDecoder().decode(text));
   }
 
   private static long integer(long value, DataType type) {

@@ -73,6 +73,7 @@ public final class TimeSpelling {
           " Expected a date like 2024-01-31; for another spelling set '%s', such as 'dd.MM.yyyy'."
               .formatted(options.key(DATE_PATTERN));
       case TIME -> " Expected a time like 23:59:59.";
+      case BINARY, VARBINARY -> " Expected Base64.";
       case TIMESTAMP, TIMESTAMP_LTZ -> timestampMend(text, type);
       default -> "";
     };

@@ -79,6 +79,13 @@ class CsvFormatTest {
   }
 
   @Test
+  void theNullLiteralStandsForAnElementOfAnArray() {
+    List<Field> columns = columns("i", DataType.INT, "a", DataType.array(DataType.INT));
+    assertThat(csv(columns, "null-literal=n/a").read("n/a,n/a\n1,2;n/a"))
+        .containsExactly("+I[null, [null]]", "+I[1, [2, null]]");
+  }
+
+  @Test
   void skipsAHeaderOnlyWhereFlinkWouldFail() {
     String text = "ID,\"Name\"\n1,a\n";
     assertThat(csv(PAIR).read(text)).containsExactly("+I[1, a]");

@@ -125,9 +125,9 @@ class JsonFormatTest {
             "t", DataType.of(Kind.TIMESTAMP_LTZ, 3),
             "s", DataType.STRING,
             "b", DataType.BYTES);
-    assertThat(json(columns).write(row(10_000, Double.NaN, 500, "\"é\n\37/", "\1\2\3")))
+    assertThat(json(columns).write(row(10_000, Double.NaN, 500, "\"é\n\37/😀", "\1\2\3")))
         .containsExactly(
-            "{\"d\":1E+2,\"f\":\"NaN\",\"t\":\"1970-01-01 00:00:00.5Z\",\"s\":\"\\\"é\\n\\u001F/\","
+            "{\"d\":1E+2,\"f\":\"NaN\",\"t\":\"1970-01-01 00:00:00.5Z\",\"s\":\"\\\"é\\n\\u001F/\\uD83D\\uDE00\","
                 + "\"b\":\"AQID\"}");
     assertThat(
             json(columns, "encode.decimal-as-plain-number=true", "encode.ignore-null-fields=true")
