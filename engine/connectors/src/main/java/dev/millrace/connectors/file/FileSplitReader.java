@@ -100,9 +100,7 @@ final class FileSplitReader implements SplitReader {
     if (records.isFinished() && !compressed) {
       requireSize(records.offset(), start.size());
     }
-    if (decoded.size() == 0) {
-      return null;
-    }
+    // Even an empty batch is returned, since null would let a later file go first.
     Vector[] columns = new Vector[output.size()];
     for (int i = 0; i < columns.length; i++) {
       columns[i] = output.get(i).of(decoded);
