@@ -2,6 +2,7 @@ package dev.millrace.sql.aggregate.function;
 
 import dev.millrace.runtime.row.DataType;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /**
  * One call of an aggregate function on the columns of a batch.
@@ -34,6 +35,19 @@ public record AggregateSpec(
     List<Integer> columns = List.of(arguments);
     return new AggregateSpec(
         kind, columns, NO_FILTER, false, false, resultType, kind + "" + columns, "" + columns);
+  }
+
+  /** The same call, after its input's columns have moved. */
+  public AggregateSpec onColumns(IntUnaryOperator places) {
+    return new AggregateSpec(
+        kind,
+        arguments.stream().map(places::applyAsInt).toList(),
+        filter == NO_FILTER ? NO_FILTER : places.applyAsInt(filter),
+        distinct,
+        keepsNulls,
+        resultType,
+        label,
+        argumentLabel);
   }
 
   /** The columns in which a null makes the call skip the row. */

@@ -57,6 +57,10 @@ public final class Aggregator {
         aggregates.argumentTypes(spec), aggregates.retracting(), groups, space.shelf(name, false));
   }
 
+  public Aggregates aggregates() {
+    return aggregates;
+  }
+
   /** The groups since the last {@link #clear}. Only this class may add to them. */
   public GroupTable groups() {
     return groups;

@@ -8,6 +8,7 @@ import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.ValueCodec;
 import dev.millrace.runtime.state.MapTable;
+import dev.millrace.sql.sort.SortKeys;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,7 @@ final class ValueCounts extends StoredValues {
         change(updates.groups[row]);
         writeArguments(updates, row, arguments.reset());
         if (ordered) {
-          OrderedBytes.write(updates.arguments[0], row, shelf.newSubkey());
+          SortKeys.write(types.get(0), updates.arguments[0], row, false, true, shelf.newSubkey());
         } else {
           shelf.newSubkey().write(arguments.array(), 0, arguments.size());
         }
