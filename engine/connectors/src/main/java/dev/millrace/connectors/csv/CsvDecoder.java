@@ -126,7 +126,7 @@ final class CsvDecoder implements Decoder {
 
   private void decodeFields(byte[] data, int from, int to) {
     int row = rows.beginRow();
-    int invalid = Utf8.firstInvalid(data, from, to);
+    int invalid = fields.isAscii() ? -1 : Utf8.firstInvalid(data, from, to);
     if (invalid >= 0) {
       throw MalformedRecordException.notUtf8(invalid - from);
     }

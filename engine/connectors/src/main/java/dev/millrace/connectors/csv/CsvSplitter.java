@@ -30,6 +30,7 @@ final class CsvSplitter {
   private int count;
   private int lines;
   private byte form;
+  private long bitsSeen;
   private @Nullable Fault fault;
 
   /** What can be wrong with the quotes of a record. */
@@ -67,6 +68,11 @@ final class CsvSplitter {
     return fault;
   }
 
+  /** False if the record may have bytes beyond ASCII. */
+  boolean isAscii() {
+    return (bitsSeen & ByteSearch.TOP_BITS) == 0;
+  }
+
   int start(int field) {
     return starts[field];
   }
@@ -84,6 +90,7 @@ final class CsvSplitter {
   int split(byte[] data, int from, int end, boolean last) {
     count = 0;
     lines = 1;
+    bitsSeen = 0;
     fault = null;
     int at = from;
     while (true) {
@@ -172,6 +179,7 @@ final class CsvSplitter {
 
   private int skipEscape(byte[] data, int at) {
     form |= ESCAPED;
+    bitsSeen |= data[at + escape.length];
     if (data[at + escape.length] == '\n') {
       lines++;
     }
@@ -190,9 +198,11 @@ final class CsvSplitter {
     for (int at = from; ; at += Long.BYTES) {
       long word = Words.getLong(data, at);
       long hits =
-          ByteSearch.equal(word, wanted)
-              | ByteSearch.equal(word, escapes)
-              | ((word - ABOVE_LINE_ENDS) & ~word & ByteSearch.TOP_BITS);
+          ByteSearch.equal(word, wanted) | ((word - ABOVE_LINE_ENDS) & ~word & ByteSearch.TOP_BITS);
+      if (escape.length > 0) {
+        hits |= ByteSearch.equal(word, escapes);
+      }
+      bitsSeen |= word;
       if (hits != 0) {
         return at + ByteSearch.first(hits);
       }
