@@ -2,12 +2,31 @@ package dev.millrace.sql.parser;
 
 import dev.millrace.api.RefusedException;
 import java.util.function.Supplier;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlNode;
 
 /** A point in a script. Lines and columns count from 1. */
 public record Place(ScriptText script, int line, int column) {
   /** An exception that points here. The message gives the cause, then the mend. */
   public ScriptException refuse(String message) {
     return new ScriptException(this, message);
+  }
+
+  /** Calcite's complaint, at its own position if it has one. */
+  public ScriptException refuse(CalciteContextException failure) {
+    Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+    String message = String.valueOf(cause.getMessage()).strip().replaceAll("\\s*\\n\\s*", " ");
+    return at(failure.getPosLine(), failure.getPosColumn())
+        .refuse(message.endsWith(".") || message.endsWith("?") ? message : message + ".");
+  }
+
+  /** Where a node of the same script starts; this place if the node was made up. */
+  public Place of(SqlNode node) {
+    return at(node.getParserPosition().getLineNum(), node.getParserPosition().getColumnNum());
+  }
+
+  private Place at(int otherLine, int otherColumn) {
+    return otherLine < 1 ? this : new Place(script, otherLine, Math.max(1, otherColumn));
   }
 
   /** Runs a step, and points its refusals here unless they have a place already. */
