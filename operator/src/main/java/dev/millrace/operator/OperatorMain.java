@@ -1,0 +1,61 @@
+package dev.millrace.operator;
+
+import dev.millrace.operator.reconcile.JobReconciler;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.RuntimeInfo;
+import io.javaoperatorsdk.operator.monitoring.micrometer.MicrometerMetricsV2;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.slf4j.LoggerFactory;
+
+/** Starts the operator. */
+public final class OperatorMain {
+  private static final int HTTP_PORT = 8080;
+
+  private OperatorMain() {}
+
+  public static void main(String[] arguments) {
+    try {
+      start(OperatorSettings.from(System.getenv()));
+    } catch (IOException | RuntimeException e) {
+      LoggerFactory.getLogger(OperatorMain.class).error("The operator cannot start", e);
+      System.exit(1);
+    }
+  }
+
+  private static void start(OperatorSettings settings) throws IOException {
+    PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    new JvmMemoryMetrics().bindTo(registry);
+    new ProcessorMetrics().bindTo(registry);
+    KubernetesClient client = new KubernetesClientBuilder().build();
+    Operator operator =
+        new Operator(
+            configuration ->
+                configuration
+                    .withKubernetesClient(client)
+                    .withMetrics(MicrometerMetricsV2.newBuilder(registry).build()));
+    operator.register(
+        new JobReconciler(client, settings.defaults(), settings.handoverTimeout(), registry),
+        controller -> {
+          if (!settings.namespaces().isEmpty()) {
+            controller.settingNamespaces(settings.namespaces());
+          }
+        });
+    RuntimeInfo info = operator.getRuntimeInfo();
+    HealthServer health =
+        new HealthServer(
+            new InetSocketAddress(HTTP_PORT),
+            () -> !info.isStarted() || info.allEventSourcesAreHealthy(),
+            () -> info.isStarted() && info.allEventSourcesAreHealthy(),
+            registry::scrape);
+    Runtime.getRuntime().addShutdownHook(new Thread(health::close));
+    operator.installShutdownHook();
+    operator.start();
+  }
+}

@@ -1,0 +1,138 @@
+package dev.millrace.operator.model;
+
+import dev.millrace.operator.handover.Worker;
+import dev.millrace.runtime.control.ControlApi;
+import dev.millrace.runtime.control.WorkerStatus;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what Kubernetes says about a worker's pod. */
+public final class Pods {
+  private static final Set<String> ORDINARY_WAITS = Set.of("ContainerCreating", "PodInitializing");
+
+  /** One crash may be bad luck. */
+  private static final int CRASHES_OF_A_LOOP = 2;
+
+  private static final Duration OVERDUE = Duration.ofSeconds(10);
+
+  private Pods() {}
+
+  public static Worker worker(Pod pod, @Nullable WorkerStatus status, Redactor redactor) {
+    String name = pod.getMetadata().getName();
+    int index = Integer.parseInt(name.substring(name.lastIndexOf('-') + 1));
+    String problem = status == null ? problem(pod) : status.problem();
+    return new Worker(
+        name,
+        index,
+        status,
+        problem == null ? null : redactor.redact(problem),
+        status == null && cannotStart(pod));
+  }
+
+  /** The address of a pod whose worker process runs. */
+  public static @Nullable String address(Pod pod) {
+    ContainerStatus container = container(pod);
+    return container == null || container.getState().getRunning() == null
+        ? null
+        : pod.getStatus().getPodIP();
+  }
+
+  /** The Secret from which the pod takes its token. */
+  public static String tokenSecret(Pod pod) {
+    return pod.getSpec().getContainers().stream()
+        .filter(container -> container.getName().equals(RevisionModel.CONTAINER))
+        .flatMap(container -> container.getEnv().stream())
+        .filter(variable -> variable.getName().equals(ControlApi.TOKEN_VARIABLE))
+        .map(variable -> variable.getValueFrom().getSecretKeyRef().getName())
+        .findAny()
+        .orElseThrow();
+  }
+
+  /** Whether it should have gone by now. On a lost node it never would, nor be replaced. */
+  public static boolean isOverdue(Pod pod, Instant now) {
+    String deadline = pod.getMetadata().getDeletionTimestamp();
+    return deadline != null && now.isAfter(Instant.parse(deadline).plus(OVERDUE));
+  }
+
+  private static boolean cannotStart(Pod pod) {
+    ContainerStatus container = container(pod);
+    if (container == null) {
+      return false;
+    }
+    ContainerStateWaiting waiting = container.getState().getWaiting();
+    return (waiting != null && !isOrdinary(waiting))
+        || (container.getRestartCount() >= CRASHES_OF_A_LOOP
+            && !Boolean.TRUE.equals(container.getStarted()));
+  }
+
+  private static @Nullable String problem(Pod pod) {
+    String name = "Pod " + pod.getMetadata().getName();
+    ContainerStatus container = container(pod);
+    if (container == null) {
+      return pod.getStatus() == null
+          ? null
+          : pod.getStatus().getConditions().stream()
+              .filter(condition -> "Unschedulable".equals(condition.getReason()))
+              .map(condition -> name + " cannot be scheduled: " + condition.getMessage())
+              .findAny()
+              .orElse(null);
+    }
+    ContainerStateWaiting waiting = container.getState().getWaiting();
+    if (waiting != null
+        && !isOrdinary(waiting)
+        && !waiting.getReason().equals("CrashLoopBackOff")) {
+      return "%s cannot start from image %s: %s. %s"
+          .formatted(
+              name,
+              container.getImage(),
+              waiting.getReason(),
+              Objects.toString(waiting.getMessage(), ""))
+          .strip();
+    }
+    ContainerStateTerminated ended = container.getState().getTerminated();
+    if (ended == null
+        && container.getLastState() != null
+        && !Boolean.TRUE.equals(container.getStarted())) {
+      ended = container.getLastState().getTerminated();
+    }
+    return ended == null
+        ? null
+        : "%s exited with status %d (%s). %s"
+            .formatted(name, ended.getExitCode(), ended.getReason(), lastWords(ended))
+            .strip();
+  }
+
+  private static String lastWords(ContainerStateTerminated ended) {
+    String log = Objects.toString(ended.getMessage(), "");
+    if ("OOMKilled".equals(ended.getReason()) || log.contains("OutOfMemoryError")) {
+      return "It ran out of memory: raise spec.resources.limits.memory or spec.parallelism.";
+    }
+    // Indented lines are stack frames.
+    return log.lines()
+        .filter(line -> !line.isBlank() && !Character.isWhitespace(line.charAt(0)))
+        .reduce((first, second) -> second)
+        .orElse("");
+  }
+
+  private static boolean isOrdinary(ContainerStateWaiting waiting) {
+    return waiting.getReason() == null || ORDINARY_WAITS.contains(waiting.getReason());
+  }
+
+  private static @Nullable ContainerStatus container(Pod pod) {
+    return pod.getStatus() == null
+        ? null
+        : pod.getStatus().getContainerStatuses().stream()
+            .filter(
+                status ->
+                    status.getName().equals(RevisionModel.CONTAINER) && status.getState() != null)
+            .findAny()
+            .orElse(null);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.millrace.operator.model;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Keeps a script's passwords out of the status and Events. The engine does not print table options,
+ * but a syntax error may quote any text, and a crashed container may have logged anything.
+ */
+public final class Redactor {
+  private static final String SENSITIVE =
+      "(?:password|passwd|secret|token|credential|jaas|(?:access|api|private)[._-]?key)";
+
+  private static final List<Pattern> PLACES =
+      Stream.of(
+              // An option, even one that lacks its equals sign or closing quote.
+              SENSITIVE + "[\\w.-]{0,64}+['\"]\\s*+=?\\s*+['\"]((?:[^'\\n]++|'')++)",
+              // A parameter of a URL or connection string.
+              SENSITIVE + "=\"?([^\\s&;'\"]++)",
+              "://[^\\s/:@']{0,256}+:([^\\s/@']++)@")
+          .map(place -> Pattern.compile(place, Pattern.CASE_INSENSITIVE))
+          .toList();
+
+  private final String script;
+
+  public Redactor(String script) {
+    this.script = script;
+  }
+
+  public String redact(String message) {
+    List<String> secrets =
+        PLACES.stream()
+            .flatMap(place -> place.matcher(script).results())
+            .map(match -> match.group(1))
+            .flatMap(secret -> Stream.of(secret, secret.replace("''", "'")))
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .toList();
+    for (String secret : secrets) {
+      message = message.replace(secret, "***");
+    }
+    return message;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.millrace.operator.reconcile;
+
+import dev.millrace.operator.client.WorkerClient;
+import dev.millrace.operator.client.WorkerClient.Reply;
+import dev.millrace.operator.handover.Group;
+import dev.millrace.operator.handover.Worker;
+import dev.millrace.operator.model.JobModel;
+import dev.millrace.operator.model.Names;
+import dev.millrace.operator.model.Pods;
+import dev.millrace.operator.model.Redactor;
+import dev.millrace.operator.model.RevisionModel;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One job's StatefulSets and pods during one reconciliation, and the calls to its workers. */
+final class JobPods {
+  private static final Logger LOG = LoggerFactory.getLogger(JobPods.class);
+
+  private final KubernetesClient client;
+  private final WorkerClient workers;
+  private final Tokens tokens;
+  private final JobModel job;
+  private final List<StatefulSet> sets;
+  private final List<Pod> pods;
+
+  JobPods(
+      KubernetesClient client,
+      WorkerClient workers,
+      Tokens tokens,
+      JobModel job,
+      Collection<StatefulSet> sets,
+      Collection<Pod> pods) {
+    this.client = client;
+    this.workers = workers;
+    this.tokens = tokens;
+    this.job = job;
+    this.sets = own(job, sets).stream().filter(set -> !set.isMarkedForDeletion()).toList();
+    this.pods = own(job, pods);
+  }
+
+  /** Asks all workers at once, so a job that hangs costs one time-out. */
+  List<Group> observe(Redactor redactor) {
+    List<Pod> live = pods.stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
+    List<Reply> replies = ask(live);
+    if (replies.stream().anyMatch(Reply::denied)) {
+      tokens.forget(job);
+      replies = ask(live);
+    }
+    List<Group> groups = new ArrayList<>();
+    for (StatefulSet set : sets) {
+      List<Worker> members = new ArrayList<>();
+      for (int i = 0; i < live.size(); i++) {
+        Pod pod = live.get(i);
+        if (!revision(pod).equals(revision(set))) {
+          continue;
+        }
+        members.add(Pods.worker(pod, replies.get(i).status(), redactor));
+        if (replies.get(i).denied()) {
+          LOG.warn("Replacing pod {}, whose token has changed", pod.getMetadata().getName());
+          client.resource(pod).delete();
+        }
+      }
+      groups.add(RevisionModel.group(set, members));
+    }
+    return groups;
+  }
+
+  /** Safe even if the process still runs, because the job log fences it. */
+  void forceOutOverdue(Instant now) {
+    for (Pod pod : pods) {
+      if (Pods.isOverdue(pod, now)) {
+        LOG.warn("Force-deleting pod {}, which did not end", pod.getMetadata().getName());
+        client.resource(pod).withGracePeriod(0).delete();
+      }
+    }
+  }
+
+  @Nullable StatefulSet statefulSet(String revision) {
+    return sets.stream().filter(set -> revision(set).equals(revision)).findAny().orElse(null);
+  }
+
+  /** The reply does not matter: the next observation shows what came of it. */
+  void post(String podName, String path, Object body) {
+    Pod pod =
+        pods.stream()
+            .filter(each -> each.getMetadata().getName().equals(podName))
+            .findAny()
+            .orElseThrow();
+    call(pod, (host, token) -> workers.post(host, token, path, body)).join();
+  }
+
+  private List<Reply> ask(List<Pod> asked) {
+    List<CompletableFuture<Reply>> calls =
+        asked.stream().map(pod -> call(pod, workers::status)).toList();
+    return calls.stream().map(CompletableFuture::join).toList();
+  }
+
+  private CompletableFuture<Reply> call(
+      Pod pod, BiFunction<String, String, CompletableFuture<Reply>> request) {
+    String host = Pods.address(pod);
+    String token = host == null ? null : tokens.get(job, Pods.tokenSecret(pod));
+    return token == null
+        ? CompletableFuture.completedFuture(Reply.NONE)
+        : request.apply(host, token);
+  }
+
+  private static String revision(HasMetadata object) {
+    return Objects.requireNonNull(object.getMetadata().getLabels().get(Names.REVISION_LABEL));
+  }
+
+  /** Leaves out what remains of a deleted job of the same name. */
+  private static <T extends HasMetadata> List<T> own(JobModel job, Collection<T> objects) {
+    return objects.stream()
+        .filter(object -> job.uid().equals(object.getMetadata().getLabels().get(Names.UID_LABEL)))
+        .sorted(Comparator.comparing(object -> object.getMetadata().getName()))
+        .toList();
+  }
+}

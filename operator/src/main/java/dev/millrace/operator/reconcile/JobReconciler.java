@@ -1,0 +1,182 @@
+package dev.millrace.operator.reconcile;
+
+import dev.millrace.operator.client.WorkerClient;
+import dev.millrace.operator.handover.Action;
+import dev.millrace.operator.handover.Decision;
+import dev.millrace.operator.handover.Handover;
+import dev.millrace.operator.handover.Observation;
+import dev.millrace.operator.model.JobDefaults;
+import dev.millrace.operator.model.JobModel;
+import dev.millrace.operator.model.Names;
+import dev.millrace.operator.model.Redactor;
+import dev.millrace.operator.resource.Condition;
+import dev.millrace.operator.resource.JobStatus;
+import dev.millrace.operator.resource.StreamingJob;
+import dev.millrace.runtime.control.ControlApi;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+
+/** Observes a job, asks {@link Handover} what to do, does it and reports. It never waits. */
+@ControllerConfiguration(
+    name = "streamingjob",
+    finalizerName = "millrace.dev/savepoint",
+    fieldManager = "millrace-operator")
+@GradualRetry(maxAttempts = -1, initialInterval = 500, maxInterval = 15_000)
+public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<StreamingJob> {
+  private static final Duration CALL_TIMEOUT = Duration.ofSeconds(5);
+
+  // Workers cannot call the operator, so it asks them: often only while something is under way.
+  private static final Duration AFTER_A_STEP = Duration.ofMillis(50);
+  private static final Duration WHILE_WORKING = Duration.ofMillis(500);
+  private static final Duration WHILE_STRUGGLING = Duration.ofSeconds(2);
+  private static final Duration WHILE_SETTLED = Duration.ofSeconds(5);
+
+  private final KubernetesClient client;
+  private final JobDefaults defaults;
+  private final Duration timeout;
+  private final WorkerClient workers =
+      new WorkerClient(ControlApi.DEFAULT_CONTROL_PORT, CALL_TIMEOUT);
+  private final Tokens tokens;
+  private final JobMetrics metrics;
+
+  public JobReconciler(
+      KubernetesClient client, JobDefaults defaults, Duration timeout, MeterRegistry registry) {
+    this.client = client;
+    this.defaults = defaults;
+    this.timeout = timeout;
+    this.tokens = new Tokens(client);
+    this.metrics = new JobMetrics(registry);
+  }
+
+  @Override
+  public List<EventSource<?, StreamingJob>> prepareEventSources(
+      EventSourceContext<StreamingJob> context) {
+    return List.of(watch(StatefulSet.class, context), watch(Pod.class, context));
+  }
+
+  @Override
+  public UpdateControl<StreamingJob> reconcile(StreamingJob job, Context<StreamingJob> context) {
+    JobStatus before = job.getStatus();
+    Decision decision = step(job, context);
+    return UpdateControl.<StreamingJob>noUpdate().rescheduleAfter(pause(before, decision));
+  }
+
+  @Override
+  public DeleteControl cleanup(StreamingJob job, Context<StreamingJob> context) {
+    JobStatus before = job.getStatus();
+    Decision decision = step(job, context);
+    if (!decision.actions().contains(new Action.LetGo())) {
+      return DeleteControl.noFinalizerRemoval().rescheduleAfter(pause(before, decision));
+    }
+    tokens.forget(new JobModel(job, defaults));
+    metrics.forget(job);
+    return DeleteControl.defaultDelete();
+  }
+
+  private Decision step(StreamingJob job, Context<StreamingJob> context) {
+    Instant now = Instant.now();
+    JobStatus before = job.getStatus();
+    JobModel model = new JobModel(job, defaults);
+    JobPods pods =
+        new JobPods(
+            client,
+            workers,
+            tokens,
+            model,
+            context.getSecondaryResources(StatefulSet.class),
+            context.getSecondaryResources(Pod.class));
+    Events events = new Events(client, job, now);
+    Actions actions = new Actions(client, model, pods, events);
+
+    pods.forceOutOverdue(now);
+    Observation observed =
+        new Observation(
+            model.goal(),
+            before,
+            pods.observe(new Redactor(job.getSpec().sql())),
+            now,
+            timeout,
+            null);
+    Decision decision = Handover.next(observed);
+    Observation.Obstacle obstacle = actions.perform(decision.actions());
+    if (obstacle != null) {
+      Decision informed = Handover.next(observed.with(obstacle));
+      List<Action> done = decision.actions();
+      actions.perform(
+          informed.actions().stream().filter(action -> !done.contains(action)).toList());
+      decision = informed;
+    }
+
+    if (Events.isNews(before, decision)) {
+      events.tell(decision);
+      metrics.countStep(decision.status().reason());
+    }
+    if (!decision.status().equals(before) && !decision.actions().contains(new Action.LetGo())) {
+      context.resourceOperations().serverSideApplyPrimaryStatus(withStatus(job, decision.status()));
+    }
+    metrics.record(job, decision.status());
+    return decision;
+  }
+
+  private static Duration pause(JobStatus before, Decision decision) {
+    JobStatus after = decision.status();
+    if (!after.holds(Condition.RECONCILING)) {
+      return WHILE_SETTLED;
+    }
+    if (decision.warning()) {
+      return WHILE_STRUGGLING;
+    }
+    return after.reason().equals(before.reason()) ? WHILE_WORKING : AFTER_A_STEP;
+  }
+
+  /** The UID keeps it from landing on a later job of the same name. */
+  private static StreamingJob withStatus(StreamingJob job, JobStatus status) {
+    StreamingJob patch = new StreamingJob();
+    patch.setMetadata(
+        new ObjectMetaBuilder()
+            .withName(job.getMetadata().getName())
+            .withNamespace(job.getMetadata().getNamespace())
+            .withUid(job.getMetadata().getUid())
+            .build());
+    patch.setStatus(status);
+    return patch;
+  }
+
+  private static <T extends HasMetadata> EventSource<T, StreamingJob> watch(
+      Class<T> type, EventSourceContext<StreamingJob> context) {
+    return new InformerEventSource<>(
+        InformerEventSourceConfiguration.from(type, StreamingJob.class)
+            .withNamespacesInheritedFromController()
+            .withLabelSelector(Names.REVISION_LABEL)
+            .withSecondaryToPrimaryMapper(JobReconciler::jobOf)
+            .build(),
+        context);
+  }
+
+  private static Set<ResourceID> jobOf(HasMetadata object) {
+    String name = object.getMetadata().getAnnotations().get(Names.JOB_ANNOTATION);
+    return name == null
+        ? Set.of()
+        : Set.of(new ResourceID(name, object.getMetadata().getNamespace()));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.millrace.operator.resource;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.kubernetes.model.annotation.LabelSelector;
+import io.fabric8.kubernetes.model.annotation.StatusReplicas;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the operator last saw. It is also all that the operator remembers. Times are RFC 3339. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonIgnoreProperties(ignoreUnknown = true)
+public record JobStatus(
+    @JsonPropertyDescription("The generation of the spec that this status is about.")
+        long observedGeneration,
+    @JsonPropertyDescription("What the job is doing. Failed means that trying again cannot help.")
+        @Nullable Phase phase,
+    @StatusReplicas @JsonPropertyDescription("The parallelism that runs now.") int parallelism,
+    @LabelSelector @JsonPropertyDescription("Selects the job's pods.") @Nullable String selector,
+    @JsonPropertyDescription(
+            "The revision that runs now, as in the pods' label millrace.dev/revision.")
+        @Nullable String revision,
+    @JsonPropertyDescription("Where the job's state is.") @Nullable Home storage,
+    @JsonPropertyDescription(
+            "The newest checkpoint or savepoint, from which the job would recover.")
+        @Nullable Snapshot lastCheckpoint,
+    @JsonPropertyDescription("The newest savepoint.") @Nullable Snapshot lastSavepoint,
+    @JsonPropertyDescription("The last handover that completed.")
+        @Nullable LastHandover lastHandover,
+    @JsonPropertyDescription("How far the current handover has come.") @Nullable Progress progress,
+    @JsonPropertyDescription("Ready, Reconciling and Stalled. Exactly one of them is true.")
+        @Nullable List<Condition> conditions) {
+
+  /** The status of a job that the operator has not looked at. */
+  public static final JobStatus UNSEEN =
+      new JobStatus(-1, null, 0, null, null, null, null, null, null, null, null);
+
+  public @Nullable Condition condition(String type) {
+    return conditions == null
+        ? null
+        : conditions.stream().filter(each -> each.type().equals(type)).findAny().orElse(null);
+  }
+
+  public boolean holds(String type) {
+    Condition condition = condition(type);
+    return condition != null && condition.status().equals("True");
+  }
+
+  /** The reason, which all conditions share. */
+  public String reason() {
+    Condition ready = condition(Condition.READY);
+    return ready == null ? "" : ready.reason();
+  }
+
+  /** The message, which all conditions share. */
+  public String message() {
+    Condition ready = condition(Condition.READY);
+    return ready == null ? "" : ready.message();
+  }
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Home(
+      @JsonPropertyDescription("The PersistentVolumeClaim.") String claimName,
+      @JsonPropertyDescription("The job's folder, as the workers see it.") String uri,
+      @JsonPropertyDescription(
+              "Names this history of the job. Storage that holds another is not used.")
+          String lineage) {}
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Snapshot(
+      @JsonPropertyDescription("Grows with each checkpoint and savepoint.") long id,
+      @JsonPropertyDescription("Its manifest, as the workers see it.") String uri,
+      @JsonPropertyDescription("When it completed.") String time) {}
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record LastHandover(
+      @JsonPropertyDescription("Rescale, Upgrade, Suspend, Resume, Rollback or Delete.")
+          String reason,
+      @JsonPropertyDescription(
+              "How long processing stood still, if the handover began with a savepoint.")
+          @Nullable Long pauseMillis) {}
+
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Progress(
+      @JsonPropertyDescription("The step; Done between handovers.") Step step,
+      @JsonPropertyDescription("The generation of the spec that the step serves.") long generation,
+      @JsonPropertyDescription("The entry of the job log that says what may run.") long assignment,
+      @JsonPropertyDescription("From when the step's time-out counts.") String since) {}
+}
