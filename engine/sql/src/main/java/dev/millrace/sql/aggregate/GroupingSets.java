@@ -91,7 +91,7 @@ record GroupingSets(List<Integer> keys, List<ImmutableBitSet> sets) {
 
   private long valueInSet(AggregateCall call, int set) {
     if (call.getAggregation().getKind() == SqlKind.GROUP_ID) {
-      return set - sets.indexOf(sets.get(set));
+      return (long) set - sets.indexOf(sets.get(set));
     }
     long absent = 0;
     for (int column : call.getArgList()) {
