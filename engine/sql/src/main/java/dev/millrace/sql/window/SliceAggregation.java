@@ -8,6 +8,7 @@ import dev.millrace.sql.aggregate.AggregateLayout;
 import dev.millrace.sql.aggregate.GroupFeeder;
 import dev.millrace.sql.aggregate.function.Aggregator;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregates tumbling, hopping and cumulating windows. A row is added to one slice. A hop merges
@@ -22,6 +23,7 @@ final class SliceAggregation implements WindowOperator.Windows {
   // Named by the end of the last window that they serve.
   private final SlicedGroups totals;
   private final GroupFeeder feeder;
+  private final @Nullable Stragglers stragglers;
   private final WindowResults results;
   private final EmittedKeys emitted;
 
@@ -36,18 +38,23 @@ final class SliceAggregation implements WindowOperator.Windows {
     oneSlice = spec.attached() || grid.isOneSlice();
     slices = new SlicedGroups(context.state(), "slices", layout.aggregates());
     totals = new SlicedGroups(context.state(), "totals", layout.aggregates());
-    feeder =
-        new GroupFeeder(layout, slices.aggregator(), new SliceScopes(spec, times), slices::load);
+    SliceScopes scopes = new SliceScopes(spec, times);
+    feeder = new GroupFeeder(layout, slices.aggregator(), scopes, slices::load);
+    boolean retractsTotals = !oneSlice && grid.cumulates() && layout.aggregates().retracting();
+    stragglers = retractsTotals ? new Stragglers(layout, scopes, grid, totals) : null;
     results = new WindowResults(layout, spec, context.output());
     emitted = new EmittedKeys(context.state(), spec.inProcessingTime() && !oneSlice);
   }
 
   @Override
   public int add(RowBatch batch, long closedThrough) {
-    boolean plain = oneSlice || closedThrough == Long.MIN_VALUE || closedThrough == Long.MAX_VALUE;
-    int late = feeder.feed(batch, plain ? closedThrough : grid.expiredThrough(closedThrough));
+    boolean endless = closedThrough == Long.MIN_VALUE || closedThrough == Long.MAX_VALUE;
+    boolean closedSlicesTakeRows = !oneSlice && !endless && stragglers == null;
+    int late =
+        feeder.feed(
+            batch, closedSlicesTakeRows ? grid.expiredThrough(closedThrough) : closedThrough);
     slices.storeIfFull();
-    return late;
+    return late > 0 && stragglers != null ? stragglers.feed(batch, closedThrough) : late;
   }
 
   @Override
