@@ -11,4 +11,35 @@
   </parent>
   <artifactId>millrace-api</artifactId>
   <description>The types that user programs compile against.</description>
+
+  <build>
+    <plugins>
+      <!-- Writes Tuple0 to Tuple25 from one template. -->
+      <plugin>
+        <groupId>com.googlecode.fmpp-maven-plugin</groupId>
+        <artifactId>fmpp-maven-plugin</artifactId>
+        <version>1.0</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.freemarker</groupId>
+            <artifactId>freemarker</artifactId>
+            <version>2.3.28</version>
+          </dependency>
+        </dependencies>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <cfgFile>${project.basedir}/src/main/codegen/config.fmpp</cfgFile>
+              <templateDirectory>${project.basedir}/src/main/codegen/templates</templateDirectory>
+              <outputDirectory>${project.build.directory}/generated-sources/tuples</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,202 @@
+package dev.millrace.runtime.stream.serializer;
+
+import static java.lang.invoke.MethodHandles.dropArguments;
+import static java.lang.invoke.MethodHandles.filterArguments;
+import static java.lang.invoke.MethodHandles.filterReturnValue;
+import static java.lang.invoke.MethodHandles.foldArguments;
+import static java.lang.invoke.MethodType.methodType;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.ByteWriter;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Records, tuples and POJOs: their fields in order of name. Each of writing, reading and copying is
+ * one composed method handle, from which the JVM generates straight code for the class.
+ */
+final class StructSerializer extends Serializer<Object> {
+  private static final MethodHandle WRITE =
+      method(Serializer.class, "write", methodType(void.class, Object.class, ByteWriter.class));
+  private static final MethodHandle READ =
+      method(Serializer.class, "read", methodType(Object.class, ByteReader.class));
+  private static final MethodHandle COPY =
+      method(Serializer.class, "copy", methodType(Object.class, Object.class));
+  private static final MethodHandle READ_STORED =
+      method(Reader.class, "read", methodType(Object.class, ByteReader.class));
+
+  /** Takes a value from the input, for the member with that index, or for none if it is -1. */
+  private record Step(int member, MethodHandle value) {}
+
+  private final Shape shape;
+  private final List<Serializer<Object>> fields;
+  private final boolean immutable;
+  private final MethodHandle writer;
+  private final MethodHandle reader;
+  private final MethodHandle copier;
+
+  StructSerializer(Shape shape, List<Serializer<Object>> fields) {
+    this.shape = shape;
+    this.fields = fields;
+    this.immutable = shape.type().isRecord() && fields.stream().allMatch(Serializer::isImmutable);
+    MethodHandle writeAll =
+        MethodHandles.empty(methodType(void.class, Object.class, ByteWriter.class));
+    List<Step> reads = new ArrayList<>();
+    List<Step> copies = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      Serializer<Object> field = fields.get(i);
+      MethodHandle get =
+          shape.members().get(i).getter().asType(methodType(Object.class, Object.class));
+      writeAll = foldArguments(filterArguments(WRITE.bindTo(field), 0, get), writeAll);
+      reads.add(new Step(i, READ.bindTo(field)));
+      copies.add(
+          new Step(i, field.isImmutable() ? get : filterReturnValue(get, COPY.bindTo(field))));
+    }
+    this.writer = writeAll;
+    this.reader = builder(ByteReader.class, reads);
+    this.copier = builder(Object.class, copies);
+  }
+
+  @Override
+  public boolean isImmutable() {
+    return immutable;
+  }
+
+  @Override
+  public Schema schema() {
+    return new Schema(Schema.STRUCT, names(), fields.stream().map(Serializer::schema).toList());
+  }
+
+  @Override
+  void writeValue(Object value, ByteWriter out) {
+    requireExactClass(value);
+    try {
+      writer.invokeExact(value, out);
+    } catch (Throwable thrown) {
+      throw unchecked(thrown);
+    }
+  }
+
+  @Override
+  Object readValue(ByteReader in) {
+    return read(reader, in);
+  }
+
+  @Override
+  Object copyValue(Object value) {
+    requireExactClass(value);
+    try {
+      return (Object) copier.invokeExact(value);
+    } catch (Throwable thrown) {
+      throw unchecked(thrown);
+    }
+  }
+
+  @Override
+  Reader<Object> evolvedValues(Schema stored, String path) {
+    List<Step> steps = new ArrayList<>();
+    for (int i = 0; i < stored.names().size(); i++) {
+      String name = stored.names().get(i);
+      Schema schema = stored.children().get(i);
+      int member = names().indexOf(name);
+      Reader<Object> value =
+          member >= 0
+              ? fields.get(member).reading(schema, path + "." + name)
+              : in -> {
+                schema.skip(in);
+                return null;
+              };
+      steps.add(new Step(member, READ_STORED.bindTo(value)));
+    }
+    if (!steps.isEmpty() && steps.stream().allMatch(step -> step.member < 0)) {
+      throw new IncompatibleSchemaException(
+          path, "has none of its stored fields " + stored.names());
+    }
+    MethodHandle evolved = builder(ByteReader.class, steps);
+    return in -> read(evolved, in);
+  }
+
+  /** A handle from the input to a new instance, which runs the steps in order. */
+  private MethodHandle builder(Class<?> input, List<Step> steps) {
+    MethodHandle build =
+        shape.type().isRecord() ? recordBuilder(input, steps) : objectBuilder(input, steps);
+    return build.asType(methodType(Object.class, input));
+  }
+
+  private MethodHandle objectBuilder(Class<?> input, List<Step> steps) {
+    MethodHandle fill = dropArguments(MethodHandles.identity(Object.class), 1, input);
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      Step step = steps.get(i);
+      MethodType setting = methodType(void.class, Object.class, Object.class);
+      MethodHandle setter = step.member < 0 ? null : shape.members().get(step.member).setter();
+      // An explicit cast turns a null that was stored from a box into a primitive's zero.
+      MethodHandle set =
+          setter == null
+              ? MethodHandles.empty(setting)
+              : MethodHandles.explicitCastArguments(setter, setting);
+      fill = foldArguments(fill, filterArguments(set, 1, step.value));
+    }
+    return foldArguments(fill, shape.constructor().asType(methodType(Object.class)));
+  }
+
+  private MethodHandle recordBuilder(Class<?> input, List<Step> steps) {
+    int components = shape.members().size();
+    // The arguments are a value from each step, then a null for the components that none gives.
+    int[] arguments = IntStream.range(0, components).map(component -> steps.size()).toArray();
+    for (int i = 0; i < steps.size(); i++) {
+      if (steps.get(i).member >= 0) {
+        arguments[shape.members().get(steps.get(i).member).position()] = i;
+      }
+    }
+    MethodHandle make =
+        MethodHandles.explicitCastArguments(
+            shape.constructor(), MethodType.genericMethodType(components));
+    make =
+        MethodHandles.permuteArguments(
+            make, MethodType.genericMethodType(steps.size() + 1), arguments);
+    make = MethodHandles.insertArguments(make, steps.size(), new Object[] {null});
+    make = filterArguments(make, 0, steps.stream().map(Step::value).toArray(MethodHandle[]::new));
+    return MethodHandles.permuteArguments(
+        make, methodType(Object.class, input), new int[steps.size()]);
+  }
+
+  private List<String> names() {
+    return shape.members().stream().map(Shape.Member::name).toList();
+  }
+
+  private void requireExactClass(Object value) {
+    if (value.getClass() != shape.type()) {
+      throw new MillraceException(
+          "A %s cannot be stored as a %s without losing its class. Declare the type that the values really have."
+              .formatted(value.getClass().getName(), shape.type().getName()));
+    }
+  }
+
+  private static Object read(MethodHandle reader, ByteReader in) {
+    try {
+      return (Object) reader.invokeExact(in);
+    } catch (Throwable thrown) {
+      throw unchecked(thrown);
+    }
+  }
+
+  static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    return thrown instanceof RuntimeException runtime ? runtime : new IllegalStateException(thrown);
+  }
+
+  private static MethodHandle method(Class<?> owner, String name, MethodType type) {
+    try {
+      return MethodHandles.lookup().findVirtual(owner, name, type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(name, e);
+    }
+  }
+}
