@@ -3,12 +3,14 @@ FROM eclipse-temurin:25-jre
 
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /tmp millrace
 COPY operator/target/lib/ operator/target/millrace-operator-*.jar /opt/millrace/operator/
-COPY engine/cli/target/lib/ engine/cli/target/millrace-cli-*.jar /opt/millrace/engine/
+COPY engine/cli/target/lib/ engine/cli/target/millrace-cli.jar /opt/millrace/engine/
 COPY --chmod=755 operator/src/main/image/millrace /usr/local/bin/millrace
-COPY operator/src/main/image/warm-up.sql /opt/millrace/
 
 # Archives the classes that a typical job loads, so that workers start faster.
-RUN MILLRACE_CLASS_ARCHIVE=-XX:ArchiveClassesAtExit millrace run /opt/millrace/warm-up.sql
+COPY engine/cli/src/main/training/ /tmp/training/
+RUN cd /tmp/training \
+    && MILLRACE_CLASS_ARCHIVE=-XX:ArchiveClassesAtExit millrace run job.yaml --state-dir state >/dev/null \
+    && rm -r /tmp/training
 
 USER 10001:10001
 WORKDIR /tmp

@@ -30,10 +30,6 @@ final class HealthServer implements AutoCloseable {
     server.start();
   }
 
-  int port() {
-    return server.getAddress().getPort();
-  }
-
   @Override
   public void close() {
     server.stop(0);
