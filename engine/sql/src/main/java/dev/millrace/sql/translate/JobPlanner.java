@@ -1,0 +1,44 @@
+package dev.millrace.sql.translate;
+
+import dev.millrace.runtime.graph.JobGraph;
+import dev.millrace.sql.catalog.Insert;
+import dev.millrace.sql.expression.ExpressionCompiler;
+import dev.millrace.sql.rewrite.Rewriter;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+
+/** Plans the INSERTs of a script as one job. */
+public final class JobPlanner {
+  private record Rewritten(Insert insert, RelNode plan) {}
+
+  private final Connectors connectors = new Connectors();
+  private final List<Rewritten> inserts = new ArrayList<>();
+
+  public void add(Insert insert) {
+    ExpressionCompiler expressions = new ExpressionCompiler(insert.settings().zone());
+    RelNode plan = insert.place().blame(() -> Rewriter.rewrite(insert.query(), expressions));
+    inserts.add(new Rewritten(insert, plan));
+  }
+
+  /** Operators are made only now, since a shared source must know all that is read from it. */
+  public JobGraph build() {
+    Draft draft = new Draft();
+    Sources sources = new Sources(draft, connectors);
+    Sinks sinks = new Sinks(draft, connectors);
+    inserts.forEach(each -> sources.announce(each.plan, each.insert));
+    for (Rewritten each : inserts) {
+      InsertContext context = new InsertContext(each.insert, draft, sources);
+      each.insert.place().blame(() -> sinks.write(context.translate(each.plan), context));
+    }
+    sinks.requireNoneIsRead(sources);
+    return draft.finish();
+  }
+
+  /** The plan that an INSERT would have by itself. It does not become a part of the job. */
+  public String explain(Insert insert) {
+    JobPlanner alone = new JobPlanner();
+    alone.add(insert);
+    return PlanText.of(alone.build());
+  }
+}

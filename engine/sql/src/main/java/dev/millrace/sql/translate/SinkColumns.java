@@ -1,0 +1,98 @@
+package dev.millrace.sql.translate;
+
+import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.DataType.Kind;
+import dev.millrace.runtime.row.Field;
+import dev.millrace.runtime.row.Layout;
+import dev.millrace.sql.basic.ConstraintEnforcer;
+import dev.millrace.sql.basic.RowOperator;
+import dev.millrace.sql.catalog.CatalogTable;
+import dev.millrace.sql.catalog.Settings;
+import dev.millrace.sql.plan.PlannedStream;
+import dev.millrace.sql.plan.Shape;
+import dev.millrace.sql.rewrite.Rels;
+import dev.millrace.sql.type.SqlTypes;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Gives a query's result the names, types and constraints of its sink's columns. */
+final class SinkColumns {
+  private SinkColumns() {}
+
+  static PlannedStream fit(PlannedStream result, InsertContext context) {
+    return enforce(cast(result, context), context);
+  }
+
+  private static PlannedStream cast(PlannedStream result, InsertContext context) {
+    List<Field> fields = context.insert().sink().physicalColumns();
+    RexBuilder rex = SqlTypes.rexBuilder();
+    List<RexNode> columns = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      DataType from = result.column(i).type();
+      DataType to = fields.get(i).type().withNullable(from.nullable());
+      RexNode value = new RexInputRef(i, SqlTypes.toCalcite(from));
+      columns.add(holds(to, from) ? value : Rels.cast(rex, value, SqlTypes.toCalcite(to)));
+    }
+    return context.calculate(result, null, columns, fields.stream().map(Field::name).toList());
+  }
+
+  /** Whether every value of one type is, just as it is stored, a value of the other. */
+  private static boolean holds(DataType wide, DataType narrow) {
+    List<Kind> integers = List.of(Kind.TINYINT, Kind.SMALLINT, Kind.INT, Kind.BIGINT);
+    if (integers.contains(narrow.kind())) {
+      return integers.indexOf(wide.kind()) >= integers.indexOf(narrow.kind());
+    }
+    boolean varies =
+        switch (wide.kind()) {
+          case VARCHAR -> narrow.kind() == Kind.VARCHAR || narrow.kind() == Kind.CHAR;
+          case VARBINARY -> narrow.kind() == Kind.VARBINARY || narrow.kind() == Kind.BINARY;
+          default -> false;
+        };
+    return varies && wide.precision() >= narrow.precision();
+  }
+
+  private static PlannedStream enforce(PlannedStream rows, InsertContext context) {
+    CatalogTable table = context.insert().sink();
+    Settings settings = context.insert().settings();
+    List<Field> fields = table.physicalColumns();
+    String lengths = settings.get(Settings.TYPE_LENGTH_ENFORCER, "IGNORE");
+    List<Integer> notNull = new ArrayList<>();
+    List<Integer> limited = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      DataType type = fields.get(i).type();
+      // Also where the query's type is NOT NULL, since a source does not enforce that.
+      if (!type.nullable()) {
+        notNull.add(i);
+      }
+      if (type.layout() == Layout.BYTES
+          && type.precision() != DataType.UNLIMITED
+          && !lengths.equals("IGNORE")) {
+        limited.add(i);
+      }
+    }
+    if (notNull.isEmpty() && limited.isEmpty()) {
+      return rows;
+    }
+    boolean trims = lengths.equals("TRIM_PAD");
+    ConstraintEnforcer enforcer =
+        new ConstraintEnforcer(
+            table.name(),
+            fields,
+            notNull,
+            settings.get(Settings.NOT_NULL_ENFORCER, "ERROR").equals("DROP"),
+            limited,
+            trims);
+    ImmutableBitSet changed = trims ? ImmutableBitSet.of(limited) : ImmutableBitSet.of();
+    List<ImmutableBitSet> keys =
+        rows.uniqueKeys().stream().filter(key -> !key.intersects(changed)).toList();
+    return context.add(
+        "EnforceConstraints(" + table.name() + ")",
+        List.of(rows.forward()),
+        new Shape(rows.columns(), rows.updating(), keys),
+        () -> new RowOperator(enforcer));
+  }
+}

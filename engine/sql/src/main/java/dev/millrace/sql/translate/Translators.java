@@ -1,0 +1,51 @@
+package dev.millrace.sql.translate;
+
+import dev.millrace.sql.plan.PlanContext;
+import dev.millrace.sql.plan.PlannedStream;
+import dev.millrace.sql.plan.Translator;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Collect;
+import org.apache.calcite.rel.core.Match;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.Sample;
+import org.apache.calcite.rel.core.Snapshot;
+import org.apache.calcite.rel.core.TableFunctionScan;
+
+/** All translators. One for a special pattern comes before the one for the general case. */
+final class Translators {
+  private static final List<Translator> IN_ORDER = List.of(new BasicTranslator());
+
+  private Translators() {}
+
+  static PlannedStream translate(RelNode rel, PlanContext context) {
+    for (Translator translator : IN_ORDER) {
+      PlannedStream stream = translator.translate(rel, context);
+      if (stream != null) {
+        return stream;
+      }
+    }
+    throw context.refuse(
+        nameInSql(rel) + " is not supported here. docs/queries.md lists the forms that are.");
+  }
+
+  private static String nameInSql(RelNode rel) {
+    if (rel instanceof Match) {
+      return "MATCH_RECOGNIZE";
+    } else if (rel instanceof Sample) {
+      return "TABLESAMPLE";
+    } else if (rel instanceof Snapshot) {
+      return "FOR SYSTEM_TIME AS OF";
+    } else if (rel instanceof RepeatUnion) {
+      return "WITH RECURSIVE";
+    } else if (rel instanceof Collect) {
+      return "An ARRAY, MAP or MULTISET made of a query";
+    } else if (rel instanceof TableFunctionScan) {
+      return "This TABLE function";
+    } else if (rel instanceof Project) {
+      return "OVER";
+    }
+    return rel.getRelTypeName().replace("Logical", "");
+  }
+}
