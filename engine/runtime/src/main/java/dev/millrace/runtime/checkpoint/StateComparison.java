@@ -31,7 +31,7 @@ public record StateComparison(List<Item> items) {
               .formatted(snapshot.maxParallelism(), maxParallelism, JobSettings.MAX_PARALLELISM));
     }
     Map<String, StoredState> stored = new LinkedHashMap<>();
-    snapshot.states().forEach(state -> stored.put(state.id(), state));
+    underCurrentIds(snapshot, graph).forEach(state -> stored.put(state.id(), state));
     List<Item> items = new ArrayList<>();
     for (Node node : graph.nodes()) {
       StateSpec spec = node.state();
@@ -55,6 +55,27 @@ public record StateComparison(List<Item> items) {
       items.add(new Item(gone.id(), gone.description(), Fate.LOST, "the program no longer has it"));
     }
     return new StateComparison(items);
+  }
+
+  /** A snapshot's states, those that the program knows by another id under that one. */
+  public static List<StoredState> underCurrentIds(Manifest snapshot, JobGraph graph) {
+    Map<String, StateSpec> unmatched = new LinkedHashMap<>();
+    graph.states().forEach(spec -> unmatched.put(spec.id(), spec));
+    Set<String> declared = Set.copyOf(unmatched.keySet());
+    snapshot.states().forEach(state -> unmatched.remove(state.id()));
+    List<StoredState> states = new ArrayList<>();
+    for (StoredState state : snapshot.states()) {
+      String id =
+          unmatched.values().stream()
+              .filter(
+                  spec -> !declared.contains(state.id()) && spec.recognizes().test(state.schema()))
+              .map(StateSpec::id)
+              .findFirst()
+              .orElse(state.id());
+      unmatched.remove(id);
+      states.add(state.withId(id));
+    }
+    return states;
   }
 
   /** Throws {@link RefusedException} if output is pending for a sink that the program lacks. */

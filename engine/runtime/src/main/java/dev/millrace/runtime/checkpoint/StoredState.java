@@ -28,6 +28,10 @@ public record StoredState(
         spec.id(), spec.description(), spec.schema(), Long.MIN_VALUE, List.of(), null, List.of());
   }
 
+  public StoredState withId(String other) {
+    return new StoredState(other, description, schema, watermark, files, enumerator, splits);
+  }
+
   public StoredState withFiles(List<StateFile> others) {
     return new StoredState(id, description, schema, watermark, others, enumerator, splits);
   }

@@ -39,7 +39,9 @@ public record RestorePoint(List<StoredState> states, List<Piece> pending, boolea
     comparison.requireNoLossBeyond(setup.discardedStates());
     Set<String> kept = comparison.keptIds();
     return new RestorePoint(
-        manifest.states().stream().filter(state -> kept.contains(state.id())).toList(),
+        StateComparison.underCurrentIds(manifest, setup.graph()).stream()
+            .filter(state -> kept.contains(state.id()))
+            .toList(),
         pending,
         false);
   }

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.state;
 
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Declares an operator's state, so that a program can be compared with a snapshot before it runs.
@@ -9,9 +10,18 @@ import java.util.function.Function;
  * @param description what the state is, in the user's terms
  * @param schema the layout and meaning of the stored bytes; never holds a secret
  * @param check given the stored schema, says whether the state can be kept
+ * @param recognizes given a schema that is stored under an id which the program lacks, says whether
+ *     that is this very state
  */
 public record StateSpec(
-    String id, String description, String schema, Function<String, Verdict> check) {
+    String id,
+    String description,
+    String schema,
+    Function<String, Verdict> check,
+    Predicate<String> recognizes) {
+  public StateSpec(String id, String description, String schema, Function<String, Verdict> check) {
+    this(id, description, schema, check, stored -> false);
+  }
 
   /** The explanation tells the user what the edit means; it is empty if nothing changed. */
   public record Verdict(boolean kept, String explanation) {

@@ -33,7 +33,8 @@ final class StateSpecs {
         ids.of(node),
         claim.declaration().description(),
         now.toSchema(),
-        stored -> check(node, Provenance.parse(stored)));
+        stored -> check(node, Provenance.parse(stored)),
+        stored -> isRenamed(node, Provenance.parse(stored)));
   }
 
   private StateClaim claim(int node) {
@@ -76,7 +77,18 @@ final class StateSpecs {
   }
 
   private boolean carriesOn(int node, Provenance before) {
-    return before.id().equals(ids.of(node)) && check(node, before).kept();
+    return (before.id().equals(ids.of(node)) || isRenamed(node, before))
+        && check(node, before).kept();
+  }
+
+  /**
+   * Whether only the id differs, since it was named or another node that asks for it came or went.
+   */
+  private boolean isRenamed(int node, Provenance before) {
+    StateClaim claim = claim(node);
+    return ids.alternatives(node).contains(before.id())
+        && before.rows().equals(StateIds.rows(claim))
+        && check(node, before).equals(Verdict.UNCHANGED);
   }
 
   private static String difference(List<String> before, List<String> now) {

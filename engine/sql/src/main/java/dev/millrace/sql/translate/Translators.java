@@ -1,8 +1,11 @@
 package dev.millrace.sql.translate;
 
+import dev.millrace.sql.aggregate.GroupAggregateTranslator;
 import dev.millrace.sql.plan.PlanContext;
 import dev.millrace.sql.plan.PlannedStream;
 import dev.millrace.sql.plan.Translator;
+import dev.millrace.sql.window.WindowAggregateTranslator;
+import dev.millrace.sql.window.WindowFunctionTranslator;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Collect;
@@ -15,7 +18,12 @@ import org.apache.calcite.rel.core.TableFunctionScan;
 
 /** All translators. One for a special pattern comes before the one for the general case. */
 final class Translators {
-  private static final List<Translator> IN_ORDER = List.of(new BasicTranslator());
+  private static final List<Translator> IN_ORDER =
+      List.of(
+          new WindowFunctionTranslator(),
+          new WindowAggregateTranslator(),
+          new GroupAggregateTranslator(),
+          new BasicTranslator());
 
   private Translators() {}
 
