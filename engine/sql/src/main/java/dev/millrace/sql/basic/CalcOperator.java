@@ -48,10 +48,6 @@ public final class CalcOperator implements Operator {
 
   @Override
   public long onWatermark(long watermark) {
-    if (filter != null) {
-      filter.watermark(watermark);
-    }
-    projection.watermark(watermark);
     return watermark;
   }
 }
