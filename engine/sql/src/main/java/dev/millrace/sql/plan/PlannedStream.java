@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -77,6 +78,20 @@ public record PlannedStream(int node, Shape shape, Lineage lineage) {
   /** The same batches, of which more or less is known. */
   public PlannedStream withShape(Shape newShape) {
     return new PlannedStream(node, newShape, lineage);
+  }
+
+  /** Describes what expressions make of the rows, for an operator that computes them itself. */
+  public PlannedStream computing(List<RexNode> expressions) {
+    List<Column> computed =
+        expressions.stream()
+            .map(
+                expression ->
+                    Column.of(
+                        Expressions.describe(expression, columns()),
+                        SqlTypes.of(expression.getType()),
+                        Expressions.origin(expression, columns())))
+            .toList();
+    return withShape(new Shape(computed, updating(), List.of()));
   }
 
   /** Each subtask reads its own counterpart. */

@@ -46,7 +46,7 @@ public record RowLayout(String name, List<StoredColumn> columns) {
   }
 
   /** The column that can stand for the wanted one, or -1. */
-  int indexServing(StoredColumn wanted) {
+  public int indexServing(StoredColumn wanted) {
     for (int i = 0; i < columns.size(); i++) {
       if (columns.get(i).serves(wanted)) {
         return i;

@@ -3,6 +3,7 @@ package dev.millrace.sql.stored;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.ValueCodec;
 import dev.millrace.runtime.state.MapTable;
 import dev.millrace.runtime.state.ValueCursor;
 import dev.millrace.runtime.state.ValueTable;
@@ -16,7 +17,8 @@ public final class RowRewriter {
   private final int[] starts;
   private final ByteWriter value = new ByteWriter();
 
-  RowRewriter(RowLayout from, RowLayout to) {
+  /** A column that the earlier rows lack becomes NULL. */
+  public RowRewriter(RowLayout from, RowLayout to) {
     this.from = from;
     this.types = from.types();
     this.sources = to.columns().stream().mapToInt(from::indexServing).toArray();
@@ -36,7 +38,11 @@ public final class RowRewriter {
       starts[i + 1] = in.position();
     }
     for (int source : sources) {
-      out.write(in.array(), starts[source], starts[source + 1] - starts[source]);
+      if (source < 0) {
+        ValueCodec.write(DataType.BIGINT, null, out);
+      } else {
+        out.write(in.array(), starts[source], starts[source + 1] - starts[source]);
+      }
     }
   }
 

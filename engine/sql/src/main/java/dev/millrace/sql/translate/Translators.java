@@ -1,6 +1,8 @@
 package dev.millrace.sql.translate;
 
 import dev.millrace.sql.aggregate.GroupAggregateTranslator;
+import dev.millrace.sql.match.MatchTranslator;
+import dev.millrace.sql.over.OverTranslator;
 import dev.millrace.sql.plan.PlanContext;
 import dev.millrace.sql.plan.PlannedStream;
 import dev.millrace.sql.plan.Translator;
@@ -23,6 +25,8 @@ final class Translators {
           new WindowFunctionTranslator(),
           new WindowAggregateTranslator(),
           new GroupAggregateTranslator(),
+          new OverTranslator(),
+          new MatchTranslator(),
           new BasicTranslator());
 
   private Translators() {}
