@@ -83,7 +83,7 @@ final class TemporalJoins {
       checkUnfiltered(project.getInput(), context);
     } else if (versions instanceof Filter filter) {
       boolean updates =
-          filter.getInput() instanceof Project ranked && ranked.containsOver()
+          (filter.getInput() instanceof Project ranked && ranked.containsOver())
               ? !readsOnlyRanks(filter, ranked) && context.translate(filter).updating()
               : context.translate(filter.getInput()).updating();
       if (updates) {

@@ -41,7 +41,7 @@ public final class OrderedBytes {
   static void writeBytes(byte[] source, int offset, int length, ByteWriter out) {
     int end = offset + length;
     for (int at = offset; ; ) {
-      int zero = find(source, at, end, (byte) 0);
+      int zero = findZero(source, at, end);
       out.write(source, at, zero - at);
       out.writeByte(0);
       if (zero == end) {
@@ -53,41 +53,23 @@ public final class OrderedBytes {
     }
   }
 
-  static void readBytes(ByteReader in, boolean inverted, ByteWriter out) {
-    byte mark = (byte) (inverted ? 0xFF : 0);
-    int start = out.size();
-    while (true) {
-      int at = in.position();
-      int length = find(in.array(), at, at + in.remaining(), mark) - at;
-      out.write(in.array(), in.skip(length + 1), length);
-      if (in.readByte() == mark) {
-        break;
-      }
-      out.writeByte(mark);
-    }
-    if (inverted) {
-      invert(out.array(), start, out.size());
-    }
-  }
-
   static void invert(byte[] array, int from, int to) {
     for (int i = from; i < to; i++) {
       array[i] = (byte) ~array[i];
     }
   }
 
-  /** The first place of a byte, or {@code to}; looks at eight at a time. */
-  private static int find(byte[] array, int from, int to, byte wanted) {
-    long pattern = LOW_BITS * (wanted & 0xFF);
+  /** The first place of a zero byte, or {@code to}; looks at eight at a time. */
+  private static int findZero(byte[] array, int from, int to) {
     int at = from;
     for (; at + Long.BYTES <= to; at += Long.BYTES) {
-      long word = Words.getLong(array, at) ^ pattern;
+      long word = Words.getLong(array, at);
       long zeros = (word - LOW_BITS) & ~word & HIGH_BITS;
       if (zeros != 0) {
         return at + (Long.numberOfTrailingZeros(zeros) >>> 3);
       }
     }
-    while (at < to && array[at] != wanted) {
+    while (at < to && array[at] != 0) {
       at++;
     }
     return at;

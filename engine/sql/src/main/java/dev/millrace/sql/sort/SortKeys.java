@@ -1,16 +1,13 @@
 package dev.millrace.sql.sort;
 
-import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.BytesVector;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DoubleVector;
-import dev.millrace.runtime.row.Layout;
 import dev.millrace.runtime.row.LongVector;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.Vector;
-import dev.millrace.runtime.row.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -43,11 +40,6 @@ public final class SortKeys {
     return type.kind() != DataType.Kind.MAP
         && type.kind() != DataType.Kind.MULTISET
         && type.fields().stream().allMatch(field -> isOrderable(field.type()));
-  }
-
-  /** Whether {@link #read} can give values of this type back. */
-  public static boolean isReadable(DataType type) {
-    return type.layout() == Layout.LONG || type.layout() == Layout.BYTES;
   }
 
   /** Appends a row's key. */
@@ -84,23 +76,6 @@ public final class SortKeys {
       if (descending) {
         OrderedBytes.invert(out.array(), start + 1, out.size());
       }
-    }
-  }
-
-  /** Reads one value of a {@linkplain #isReadable readable} type; the scratch is overwritten. */
-  public static void read(
-      ByteReader in, boolean descending, ByteWriter scratch, VectorBuilder out) {
-    int head = in.array()[in.position()] & 0xFF;
-    if (head == NULL_FIRST || head == NULL_LAST) {
-      in.skip(1);
-      out.addNull();
-    } else if (out.layout() == Layout.LONG) {
-      long value = OrderedBytes.readLong(in);
-      out.addLong(descending ? ~value : value);
-    } else {
-      in.skip(1);
-      OrderedBytes.readBytes(in, descending, scratch.reset());
-      out.addBytes(scratch.array(), 0, scratch.size());
     }
   }
 

@@ -2,7 +2,6 @@ package dev.millrace.sql.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.DataType;
@@ -70,13 +69,6 @@ class SortKeysTest {
         values.add(nullsFirst ? 0 : values.size(), null);
         List<Bytes> keys = values.stream().map(v -> key(type, v, descending, nullsFirst)).toList();
         assertThat(keys).isSorted().doesNotHaveDuplicates();
-        for (int i = 0; SortKeys.isReadable(type) && i < keys.size(); i++) {
-          VectorBuilder read = new VectorBuilder(type.layout());
-          ByteReader in = ByteReader.of(keys.get(i).toArray());
-          SortKeys.read(in, descending, new ByteWriter(), read);
-          assertThat(read.build().get(0)).isEqualTo(values.get(i));
-          assertThat(in.remaining()).isZero();
-        }
       }
     }
   }
