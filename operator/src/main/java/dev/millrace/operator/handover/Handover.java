@@ -227,14 +227,7 @@ public final class Handover {
               + ". Edit the spec to try again. The cause: "
               + Reasons.failure(current));
     }
-    if (!reached) {
-      return change(current);
-    }
-    if (stopping) {
-      report.enter(Step.DONE);
-      return report.working(Phase.RUNNING, "Savepoint", "Taking a savepoint for an earlier edit.");
-    }
-    return steady(view, current);
+    return reached && !stopping ? steady(view, current) : change(current);
   }
 
   /** Where the job goes back to if the current assignment fails; null once there is no way back. */
@@ -390,6 +383,10 @@ public final class Handover {
       return report.working(phaseOf(current), "Confirm", situation.before.message());
     }
     report.enter(Step.DONE);
+    Worker coordinator = situation.worker(current.revision(), 0);
+    if (health == Phase.RUNNING && coordinator != null && coordinator.problem() != null) {
+      return report.struggling(health, "Unhealthy", coordinator.problem());
+    }
     return health == Phase.RUNNING
         ? report.ready(health, "Running", "Running " + describe(current) + ".")
         : report.struggling(health, "Recovering", situation.cause(current));

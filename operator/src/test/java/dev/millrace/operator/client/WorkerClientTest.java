@@ -8,6 +8,7 @@ import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.WorkerStatus;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Map;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class WorkerClientTest {
-  private static final String HOST = "127.0.0.1";
+  private static final String HOST = InetAddress.getLoopbackAddress().getHostAddress();
   private static final WorkerStatus STATUS =
       new WorkerStatus("r", 0, WorkerStatus.State.STANDBY, null, 0, null);
 
@@ -24,7 +25,7 @@ class WorkerClientTest {
 
   @BeforeEach
   void serve() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(HOST, 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     answer(ControlApi.STATUS, 200, Json.write(STATUS));
     answer("/conflict", 409, Json.write(STATUS));
     answer("/stranger", 200, Json.write("hello"));

@@ -187,6 +187,11 @@ final class FakeWorker {
     if (!world.hasWorkers(revision, ownership.assignment().parallelism())) {
       throw new IOException("Lost a worker.");
     }
+    if (program == Program.HANGS && confirmed) {
+      problem = "No checkpoint has completed.";
+      ownership.check();
+      return;
+    }
     if (handover != null && program == Program.SLOW_SAVEPOINT) {
       ownership.check();
       return;

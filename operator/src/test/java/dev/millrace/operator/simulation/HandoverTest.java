@@ -101,10 +101,11 @@ class HandoverTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"FAILS_LATER", "SLOW_SAVEPOINT"})
+  @ValueSource(strings = {"FAILS_LATER", "SLOW_SAVEPOINT", "HANGS"})
   void aJobThatCannotTakeASavepointIsUpgradedFromItsCheckpoint(Program broken) {
     world.apply(broken, 1);
     world.run(30);
+    assertThat(world.status.holds(Condition.READY)).isEqualTo(broken == Program.SLOW_SAVEPOINT);
     world.apply(Program.GOOD, 1);
     runUntil("Running");
 

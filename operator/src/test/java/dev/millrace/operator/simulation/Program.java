@@ -11,6 +11,8 @@ enum Program {
   FAILS_LATER,
   /** Runs, but never completes a handover's savepoint. */
   SLOW_SAVEPOINT,
+  /** Is confirmed, and then runs without completing a checkpoint. */
+  HANGS,
   /** Finishes after a few checkpoints. */
   BOUNDED;
 

@@ -140,6 +140,7 @@ class SimulationTest {
                   && world.lastActions.isEmpty();
           case "Suspended" -> world.goal.parallelism() == 0 && world.replicas().isEmpty();
           case "Finished" -> job.finished() && world.replicas().isEmpty();
+          case "Unhealthy" -> wanted == Program.HANGS;
           case "Refused" -> wanted == Program.REFUSED;
           case "CannotStart" -> wanted == Program.BAD_IMAGE;
           case "RolledBack" ->
@@ -147,7 +148,7 @@ class SimulationTest {
           case "StorageInUse" -> !world.goal.resource().equals(job.owner());
           case "Recovering" ->
               status.phase() == Phase.RECOVERING
-                  && Set.of(Program.FAILS_AT_ONCE, Program.FAILS_LATER)
+                  && Set.of(Program.FAILS_AT_ONCE, Program.FAILS_LATER, Program.HANGS)
                       .contains(Program.of(current.revision()));
           default -> false;
         };

@@ -1,5 +1,7 @@
 package dev.millrace.runtime.control;
 
+import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,4 +28,19 @@ public record JobView(
     @Nullable SnapshotInfo lastSavepoint,
     boolean published,
     boolean finished,
-    @Nullable Long pauseMillis) {}
+    @Nullable Long pauseMillis) {
+
+  private static final Duration SLOW_CHECKPOINT = Duration.ofMinutes(5);
+
+  /** Says so if a running job has gone for much longer than its interval without a checkpoint. */
+  public @Nullable String overdue(Duration interval, long now) {
+    if (!confirmed
+        || lastCheckpoint == null
+        || now - lastCheckpoint.time() <= interval.plus(SLOW_CHECKPOINT).toMillis()) {
+      return null;
+    }
+    return "No checkpoint has completed since "
+        + Instant.ofEpochMilli(lastCheckpoint.time())
+        + ". Look for a blocked sink, slow storage or too little memory.";
+  }
+}

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One worker's answer to {@code GET /v1/status}.
  *
- * @param problem why the worker is {@code REFUSED}, {@code RECOVERING} or {@code FAILED}
+ * @param problem why the worker is {@code REFUSED}, {@code RECOVERING} or {@code FAILED}; or that a
+ *     {@code RUNNING} job completes no checkpoints
  * @param assignment the number of the assignment that {@code state} is about
  * @param job null while the log has not been read or cannot be; {@code problem} then says why
  */

@@ -15,6 +15,7 @@ import dev.millrace.runtime.task.JobMetrics;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,6 +36,7 @@ public final class Worker implements AutoCloseable {
   private final ControlServer control;
   private volatile Standing standing = new Standing(State.STARTING, null, Assignment.NONE);
   private volatile @Nullable Participant participant;
+  private volatile Duration checkpointInterval = Duration.ZERO;
   private volatile long stoppingAssignment = Assignment.NONE;
 
   public Worker(WorkerIdentity identity, Storage storage) throws IOException {
@@ -52,6 +54,7 @@ public final class Worker implements AutoCloseable {
   public void run(Supplier<JobSetup> planner, PrintStream standardOutput)
       throws IOException, InterruptedException {
     JobSetup setup = plan(planner);
+    checkpointInterval = setup.settings().checkpointInterval();
     JobMetrics metrics = new JobMetrics(setup.graph().nodes().size());
     meters.watch(setup.graph(), metrics);
     try (Participant joined = new Participant(setup, identity, standardOutput, metrics)) {
@@ -96,6 +99,9 @@ public final class Worker implements AutoCloseable {
       JobView job = null;
       try {
         job = view();
+        if (problem == null && now.state() == State.RUNNING) {
+          problem = job.overdue(checkpointInterval, System.currentTimeMillis());
+        }
       } catch (IOException | RuntimeException e) {
         problem = Failure.of("The job's storage", e).message();
       }
