@@ -52,7 +52,7 @@ final class WindowJoins {
         context,
         "WindowJoin",
         "window-join",
-        node.layout().with("window", OpenWindows.describe(windowing, zone)),
+        node.layout(),
         new Shape(columns, false, new JoinNode(terms, spec).uniqueKeys()),
         () -> new WindowJoinOperator(spec, ends, new OpenWindows(windowing, zone)));
   }

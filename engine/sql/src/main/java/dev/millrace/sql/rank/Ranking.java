@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -41,6 +42,8 @@ record Ranking(
     List<SortColumn> order,
     RankRange range,
     @Nullable String rankName) {
+  private static final List<DataType.Kind> TIMESTAMPS =
+      List.of(DataType.Kind.TIMESTAMP, DataType.Kind.TIMESTAMP_LTZ);
 
   /**
    * @param name as plans print it
@@ -126,7 +129,7 @@ record Ranking(
   }
 
   private Choice overAllTime(long ttlMillis) {
-    RankSpec spec = spec(isLastByTime(), ttlMillis);
+    RankSpec spec = spec(isLastBy(column -> column.time() == TimeKind.EVENT), ttlMillis);
     StateLayout rows = StateLayout.of(spec.layout());
     UnaryOperator<Column> marks = column -> column.withWindow(null);
     if (input.updating()) {
@@ -171,22 +174,24 @@ record Ranking(
           "A window top-N cannot end at the column '%s'. Limit ROW_NUMBER by a constant."
               .formatted(input.column(range.endColumn()).name()));
     }
-    RankSpec spec = spec(isLastByTime(), StateStore.FOREVER);
+    // After a window function, the row's own time is a plain timestamp.
+    RankSpec spec =
+        spec(isLastBy(column -> TIMESTAMPS.contains(column.type().kind())), StateStore.FOREVER);
     ZoneId zone = context.zone();
     return new Choice(
         "WindowTopN",
         "the best rows of open windows",
         false,
-        StateLayout.of(spec.layout()).with("window", OpenWindows.describe(windowing, zone)),
+        StateLayout.of(spec.layout()),
         OpenWindows::afterWaiting,
         () -> new WindowTopNOperator(spec, end, new OpenWindows(windowing, zone)));
   }
 
   /** Deduplication to the last row prefers the later of two with one time. */
-  private boolean isLastByTime() {
+  private boolean isLastBy(Predicate<Column> isTime) {
     return order.size() == 1
         && order.get(0).descending()
-        && sortColumn(0).time() == TimeKind.EVENT
+        && isTime.test(sortColumn(0))
         && range.equals(RankRange.of(1, 1));
   }
 
@@ -220,7 +225,13 @@ record Ranking(
       unique.addAll(keyed.orderedKeys());
     }
     if (rankName != null) {
-      String origin = "ROW_NUMBER(" + describe(input, order, Column::origin) + ")";
+      String origin =
+          "ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s)"
+              .formatted(
+                  input.columns(keyColumns()).stream()
+                      .map(Column::origin)
+                      .collect(Collectors.joining(", ")),
+                  describe(input, order, Column::origin));
       columns.add(Column.of(rankName, DataType.BIGINT.withNullable(false), origin));
     }
     return new Shape(columns, choice.updating, unique);

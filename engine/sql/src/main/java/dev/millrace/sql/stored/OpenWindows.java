@@ -23,17 +23,6 @@ public final class OpenWindows {
     return end != Slices.NONE && end <= clock.closedThrough(watermark);
   }
 
-  /** For a state's schema. */
-  public static String describe(Windowing windowing, ZoneId zone) {
-    return "%s of %d ms every %d ms with an offset of %d ms%s"
-        .formatted(
-            windowing.kind(),
-            windowing.sizeMillis(),
-            windowing.stepMillis(),
-            windowing.offsetMillis(),
-            windowing.localZone() ? " in " + zone : "");
-  }
-
   /** Once a row has waited for its window, window_time is its only event time. */
   public static Column afterWaiting(Column column) {
     return column.window() == null && column.time() == TimeKind.EVENT ? column.plain() : column;

@@ -1,11 +1,14 @@
 package dev.millrace.sql.translate;
 
 import dev.millrace.sql.aggregate.GroupAggregateTranslator;
+import dev.millrace.sql.join.JoinTranslator;
 import dev.millrace.sql.match.MatchTranslator;
 import dev.millrace.sql.over.OverTranslator;
 import dev.millrace.sql.plan.PlanContext;
 import dev.millrace.sql.plan.PlannedStream;
 import dev.millrace.sql.plan.Translator;
+import dev.millrace.sql.rank.SortTranslator;
+import dev.millrace.sql.rank.TopNTranslator;
 import dev.millrace.sql.window.WindowAggregateTranslator;
 import dev.millrace.sql.window.WindowFunctionTranslator;
 import java.util.List;
@@ -25,6 +28,9 @@ final class Translators {
           new WindowFunctionTranslator(),
           new WindowAggregateTranslator(),
           new GroupAggregateTranslator(),
+          new JoinTranslator(),
+          new TopNTranslator(),
+          new SortTranslator(),
           new OverTranslator(),
           new MatchTranslator(),
           new BasicTranslator());
