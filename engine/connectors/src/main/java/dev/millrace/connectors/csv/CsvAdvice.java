@@ -9,11 +9,17 @@ import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Field;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Judges the record just split when it is a header or has the wrong shape, and finds the mend. */
 final class CsvAdvice {
   private static final List<Character> USUAL_DELIMITERS = List.of(',', ';', '\t', '|');
+
+  private static final String OTHER_ORDER =
+      " The line seems to name other columns than the table's, or in another order. Fields are"
+          + " matched by position: declare the columns as the file has them.";
 
   private final List<Field> columns;
   private final CsvSettings settings;
@@ -33,6 +39,9 @@ final class CsvAdvice {
       return true;
     }
     if (!spellsColumnNames(data)) {
+      if (namesColumnsElsewhere(data)) {
+        notices.once("order", OTHER_ORDER::strip);
+      }
       return false;
     }
     if (!settings.errors.ignored() && !columns.stream().allMatch(c -> takesAnyText(c.type()))) {
@@ -51,6 +60,22 @@ final class CsvAdvice {
         && fields.count() >= columns.size()
         && IntStream.range(0, columns.size())
             .allMatch(i -> fields.text(data, i).strip().equalsIgnoreCase(columns.get(i).name()));
+  }
+
+  /** Whether the record looks like the header of a table with other columns, or another order. */
+  private boolean namesColumnsElsewhere(byte[] data) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    columns.forEach(column -> names.add(column.name()));
+    int count = Math.min(fields.count(), columns.size());
+    long named =
+        IntStream.range(0, count).filter(i -> names.contains(fields.text(data, i).strip())).count();
+    return named >= 2 && named >= count - 1 && !spellsColumnNames(data);
+  }
+
+  /** Spreadsheets leave such lines, but it is also how a row of NULLs is written. */
+  void noteOnlyDelimiters() {
+    notices.once(
+        "empty", () -> "The line has only delimiters, and is read as a row of empty values.");
   }
 
   private static boolean takesAnyText(DataType type) {
@@ -98,8 +123,13 @@ final class CsvAdvice {
   /** Adds the likely cause of a problem. */
   MalformedRecordException explain(MalformedRecordException problem, byte[] data, boolean first) {
     String cause = otherDelimiter(data);
-    if (cause.isEmpty() && first) {
-      cause = " If the line is a header, set " + setting(CsvSettings.IGNORE_FIRST_LINE, "true");
+    if (cause.isEmpty() && fields.count() > 0 && data[fields.start(0)] == '#') {
+      cause = " If the line is a comment, set " + setting("allow-comments", "true");
+    } else if (cause.isEmpty() && first) {
+      cause =
+          namesColumnsElsewhere(data)
+              ? OTHER_ORDER
+              : " If the line is a header, set " + setting(CsvSettings.IGNORE_FIRST_LINE, "true");
     }
     return new MalformedRecordException(problem.getMessage() + cause);
   }

@@ -132,6 +132,8 @@ final class CsvDecoder implements Decoder {
     }
     if (fields.count() != columns.size() || fields.fault() != null) {
       advice.checkShape(data);
+    } else if (fields.count() > 1 && fields.end(fields.count() - 1) - from < fields.count()) {
+      advice.noteOnlyDelimiters();
     }
     for (int i = 0; i < wanted.length; i++) {
       decodeField(data, i, row);

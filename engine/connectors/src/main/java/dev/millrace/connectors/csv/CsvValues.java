@@ -34,6 +34,7 @@ final class CsvValues {
     if (literal || (text.isEmpty() && isNullWhenEmpty(type))) {
       return null;
     }
+    Scalars.noteOddBoolean(text, type, notices);
     try {
       return switch (type.kind()) {
         case ARRAY, ROW -> parseMembers(text, type, column);

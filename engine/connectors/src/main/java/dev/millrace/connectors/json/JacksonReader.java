@@ -30,6 +30,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads any JSON record with Flink's leniencies, into boxed values. It defines the format. */
@@ -50,6 +51,11 @@ final class JacksonReader {
   private static final class Trees {
     static final ObjectMapper MAPPER = new ObjectMapper();
   }
+
+  /** The ends of Jackson's messages that speak of its own settings. */
+  private static final Pattern JACKSON_DETAIL =
+      Pattern.compile(
+          "(?s)(: enable `| \\((for \\w+ starting|start marker|not recognized)|, from `).*");
 
   private final List<Field> columns;
   private final JsonSettings settings;
@@ -87,8 +93,7 @@ final class JacksonReader {
           "Invalid JSON%s: %s."
               .formatted(
                   location == null ? "" : " near character " + (location.getCharOffset() + 1),
-                  e.getOriginalMessage()
-                      .replaceAll("(?s) \\((for \\w+ starting|start marker).*", "")));
+                  JACKSON_DETAIL.matcher(e.getOriginalMessage()).replaceAll("")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -204,6 +209,7 @@ final class JacksonReader {
     if (type.kind() == Kind.TIME && parser.getText().equals("24:00:00")) {
       return 0L;
     }
+    Scalars.noteOddBoolean(parser.getText(), type, notices);
     return Scalars.parse(parser.getText(), type, settings.times());
   }
 

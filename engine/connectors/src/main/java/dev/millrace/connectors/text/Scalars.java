@@ -1,5 +1,7 @@
 package dev.millrace.connectors.text;
 
+import dev.millrace.connectors.format.MalformedRecordException;
+import dev.millrace.connectors.format.Notices;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
@@ -8,11 +10,14 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses any spelling of a scalar that Flink's text formats take. Slower than the scanners. */
 public final class Scalars {
   private static final int MAX_DECIMAL_LENGTH = 1000;
+
+  private static final Pattern USUAL_BOOLEAN = Pattern.compile("(?i)\\s*(true|false)?\\s*");
 
   private Scalars() {}
 
@@ -55,6 +60,17 @@ public final class Scalars {
       case DATE, TIME, TIMESTAMP, TIMESTAMP_LTZ -> times.parse(text, type);
       case ARRAY, MAP, MULTISET, ROW -> throw new IllegalArgumentException("not a scalar");
     };
+  }
+
+  /** Flink reads any text but {@code true} as FALSE, which {@code yes} or {@code 1} hardly mean. */
+  public static void noteOddBoolean(String text, DataType type, Notices notices) {
+    if (type.kind() == Kind.BOOLEAN && !USUAL_BOOLEAN.matcher(text).matches()) {
+      notices.once(
+          "boolean",
+          () ->
+              MalformedRecordException.excerpt(text)
+                  + " is read as FALSE, like all but 'true'. To convert it, declare it as STRING.");
+    }
   }
 
   /** Rounds half up and boxes; null if it has too many digits. */

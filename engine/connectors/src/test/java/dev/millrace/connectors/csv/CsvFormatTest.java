@@ -86,6 +86,17 @@ class CsvFormatTest {
   }
 
   @Test
+  void pointsOutWhatMayBeMisread() {
+    FormatHarness csv = csv(columns("id", DataType.INT, "paid", DataType.BOOLEAN));
+    assertThat(csv.read("1,yes\n,\n")).containsExactly("+I[1, false]", "+I[null, false]");
+    assertThat(csv.notices).hasSize(2);
+    assertThat(csv.notices.get(0)).contains("'yes' is read as FALSE");
+    assertThat(csv.notices.get(1)).contains("only delimiters");
+    assertThatThrownBy(() -> csv(PAIR).read("name,id\na,1")).hasMessageContaining("by position");
+    assertThatThrownBy(() -> csv(PAIR).read("# note")).hasMessageContaining("csv.allow-comments");
+  }
+
+  @Test
   void skipsAHeaderOnlyWhereFlinkWouldFail() {
     String text = "ID,\"Name\"\n1,a\n";
     assertThat(csv(PAIR).read(text)).containsExactly("+I[1, a]");
