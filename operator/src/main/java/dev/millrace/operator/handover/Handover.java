@@ -1,14 +1,15 @@
 package dev.millrace.operator.handover;
 
+import static dev.millrace.operator.handover.Reasons.describe;
+import static dev.millrace.operator.handover.Reasons.phaseOf;
+
 import dev.millrace.operator.resource.Phase;
 import dev.millrace.operator.resource.Step;
 import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.Assignment;
 import dev.millrace.runtime.control.JobView;
 import dev.millrace.runtime.control.WorkerStatus.State;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +30,13 @@ public final class Handover {
   private final Situation situation;
   private final Goal goal;
   private final Report report;
-
-  /** How many pods each revision needs. */
-  private final Map<String, Integer> needed = new TreeMap<>();
+  private final Sizes sizes;
 
   private Handover(Situation situation) {
     this.situation = situation;
     this.goal = situation.goal;
     this.report = new Report(situation);
+    this.sizes = new Sizes(situation, report);
   }
 
   public static Decision next(Observation observed) {
@@ -89,8 +89,8 @@ public final class Handover {
       return storageChanged(Phase.RECOVERING);
     }
     // The goal's pods give a view of the log even when the running revision's never come back.
-    need(goal.revision(), goal.pods());
-    provide(false);
+    sizes.need(goal.revision(), goal.pods());
+    sizes.provide(false);
     Decision blocked = blocked(Phase.RECOVERING);
     return blocked != null
         ? blocked
@@ -168,18 +168,19 @@ public final class Handover {
       return report.working(
           Phase.PENDING, "Moving", "Looking for the job's state in " + goal.location() + ".");
     }
-    needGoal();
-    provide(true);
+    sizes.needGoal();
+    sizes.provide(true);
     // Deletion releases only storage that the status names, so it must be named before it is taken.
     boolean recorded = situation.home.equals(Situation.recordedLocation(situation.before));
-    if (!isGoalPrepared() || !report.wasUnderWay() || !recorded) {
+    if (!situation.isGoalPrepared() || !report.wasUnderWay() || !recorded) {
       return preparing(Phase.PENDING, null);
     }
     String snapshot = report.newestSnapshot();
     report.enter(Step.PREPARE, true);
     report.add(
         new Action.Assign(
-            situation.witness(), request(snapshot == null ? Reasons.START : Reasons.RESUME)));
+            situation.witness(),
+            situation.request(snapshot == null ? Reasons.START : Reasons.RESUME)));
     return snapshot == null
         ? report.working(Phase.PENDING, "Starting", "Starting with empty state.")
         : report.working(Phase.PENDING, "Resuming", "Resuming from " + snapshot + ".");
@@ -187,10 +188,10 @@ public final class Handover {
 
   private Decision running(JobView view, Assignment current) {
     Assignment fallback = fallback(view, current);
-    need(current.revision(), situation.pods(current));
+    sizes.need(current.revision(), situation.pods(current));
     if (fallback != null) {
-      need(fallback.revision(), situation.pods(fallback));
-      provide(true);
+      sizes.need(fallback.revision(), situation.pods(fallback));
+      sizes.provide(true);
       return restoringWithFallback(current, fallback);
     }
     boolean reached =
@@ -198,11 +199,11 @@ public final class Handover {
     boolean rolledBack = Reasons.isRollback(current) && current.cause() == goal.generation();
     boolean moved = goal.parallelism() > 0 && !situation.home.equals(goal.location());
     if (goal.parallelism() > 0 && !reached && !rolledBack && !moved) {
-      needGoal();
+      sizes.needGoal();
     }
     // A savepoint under way may be for an earlier edit, whose pods are about to get the job.
     boolean stopping = situation.coordinatorState(current) == State.STOPPING;
-    provide(!stopping);
+    sizes.provide(!stopping);
 
     if (!report.isAnnounced()) {
       return restoring(current);
@@ -215,12 +216,12 @@ public final class Handover {
           "The first checkpoint is complete; removing any pods that are not needed.");
     }
     if (moved) {
-      return storageChanged(health(current));
+      return storageChanged(situation.health(current));
     }
     if (rolledBack) {
       report.enter(Step.DONE);
       return report.stalled(
-          health(current),
+          situation.health(current),
           "RolledBack",
           "The job went back to "
               + describe(current)
@@ -244,14 +245,14 @@ public final class Handover {
 
   private Decision change(Assignment current) {
     boolean healthy = situation.canTakeSavepoint(current);
-    Phase phase = healthy ? phaseOf(reason(current)) : health(current);
-    if (goal.parallelism() > 0 && !(isGoalPrepared() && report.wasUnderWay())) {
+    Phase phase = healthy ? phaseOf(situation.reason(current)) : situation.health(current);
+    if (goal.parallelism() > 0 && !(situation.isGoalPrepared() && report.wasUnderWay())) {
       return preparing(phase, current);
     }
     // A failing job's clock runs from the edit, or its restarts could put this off for ever.
     report.enter(
         Step.SAVEPOINT, report.wasUnderWay() && (report.wasAt(Step.SAVEPOINT) || !healthy));
-    AssignRequest request = request(reason(current));
+    AssignRequest request = situation.request(situation.reason(current));
     if (situation.isHopeless(current)
         || report.hasWaited(healthy ? situation.observed.timeout() : situation.grace())) {
       report.add(new Action.Assign(situation.witness(), request));
@@ -276,12 +277,12 @@ public final class Handover {
 
   private Decision preparing(Phase phase, @Nullable Assignment current) {
     report.enter(Step.PREPARE, report.wasUnderWay());
-    Phase undisturbed = current == null ? Phase.PENDING : health(current);
+    Phase undisturbed = current == null ? Phase.PENDING : situation.health(current);
     Decision blocked = blocked(undisturbed);
     if (blocked != null) {
       return blocked;
     }
-    if (!isGoalPrepared() && report.hasWaited(situation.observed.timeout())) {
+    if (!situation.isGoalPrepared() && report.hasWaited(situation.observed.timeout())) {
       return report.stalled(
           undisturbed,
           "TimedOut",
@@ -363,7 +364,7 @@ public final class Handover {
   }
 
   private Decision steady(JobView view, Assignment current) {
-    Phase health = health(current);
+    Phase health = situation.health(current);
     if (health == Phase.FAILED) {
       report.enter(Step.DONE);
       return report.stalled(health, "Failed", situation.cause(current));
@@ -378,7 +379,7 @@ public final class Handover {
               "The job has not completed its first checkpoint. " + situation.cause(current))
           : restoring(current);
     }
-    if (report.wasAt(Step.CONFIRM) && hasSurplus()) {
+    if (report.wasAt(Step.CONFIRM) && sizes.hasSurplus()) {
       report.enter(Step.CONFIRM);
       return report.working(phaseOf(current), "Confirm", situation.before.message());
     }
@@ -387,101 +388,9 @@ public final class Handover {
     if (health == Phase.RUNNING && coordinator != null && coordinator.problem() != null) {
       return report.struggling(health, "Unhealthy", coordinator.problem());
     }
-    return health == Phase.RUNNING
+    // The coordinator may not have noticed yet that a pod is gone.
+    return health == Phase.RUNNING && situation.hasAllPods(current)
         ? report.ready(health, "Running", "Running " + describe(current) + ".")
-        : report.struggling(health, "Recovering", situation.cause(current));
-  }
-
-  private void need(String revision, int pods) {
-    needed.merge(revision, pods, Math::max);
-  }
-
-  /** One pod is enough to go on saying that a program is refused. */
-  private void needGoal() {
-    Worker first = situation.worker(goal.revision(), 0);
-    need(goal.revision(), first != null && first.is(State.REFUSED) ? 1 : goal.pods());
-  }
-
-  /** Brings the groups to the needed sizes. */
-  private void provide(boolean mayShrink) {
-    for (Group group : situation.observed.groups()) {
-      if (mayShrink && !needed.containsKey(group.revision())) {
-        report.add(new Action.Remove(group.revision()));
-      }
-    }
-    needed.forEach(
-        (revision, pods) -> {
-          Group group = situation.group(revision);
-          int replicas = group == null ? 0 : group.replicas();
-          int wanted = mayShrink ? pods : Math.max(pods, replicas);
-          boolean isGoal = revision.equals(goal.revision());
-          boolean mayNeedRepair =
-              group == null
-                  || group.workers().stream().filter(worker -> worker.status() != null).count()
-                      < wanted;
-          if ((group != null && wanted != replicas) || (isGoal && mayNeedRepair)) {
-            report.add(new Action.Scale(revision, wanted));
-          }
-        });
-  }
-
-  private boolean hasSurplus() {
-    return situation.observed.groups().stream()
-        .anyMatch(group -> group.replicas() > needed.getOrDefault(group.revision(), -1));
-  }
-
-  private boolean isGoalPrepared() {
-    for (int index = 0; index < goal.pods(); index++) {
-      Worker worker = situation.worker(goal.revision(), index);
-      if (worker == null || !worker.isPrepared()) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private AssignRequest request(String reason) {
-    return new AssignRequest(
-        situation.assignmentNumber(),
-        goal.revision(),
-        goal.parallelism(),
-        reason,
-        goal.generation(),
-        false);
-  }
-
-  private String reason(Assignment current) {
-    if (goal.parallelism() == 0) {
-      return Reasons.SUSPEND;
-    }
-    return current.revision().equals(goal.revision()) ? Reasons.RESCALE : Reasons.UPGRADE;
-  }
-
-  private Phase health(Assignment current) {
-    if (situation.canTakeSavepoint(current)) {
-      return Phase.RUNNING;
-    }
-    return situation.isHopeless(current) ? Phase.FAILED : Phase.RECOVERING;
-  }
-
-  private static Phase phaseOf(Assignment assignment) {
-    return phaseOf(Reasons.word(assignment));
-  }
-
-  private static Phase phaseOf(String reason) {
-    return switch (reason) {
-      case Reasons.RESCALE, Reasons.SUSPEND -> Phase.RESCALING;
-      case Reasons.UPGRADE -> Phase.UPGRADING;
-      case Reasons.ROLLBACK -> Phase.RECOVERING;
-      default -> Phase.PENDING;
-    };
-  }
-
-  private static String describe(Assignment assignment) {
-    return describe(assignment.revision(), assignment.parallelism());
-  }
-
-  private static String describe(String revision, int parallelism) {
-    return "revision " + revision + " at parallelism " + parallelism;
+        : report.struggling(Phase.RECOVERING, "Recovering", situation.cause(current));
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.operator.handover;
 
+import dev.millrace.operator.resource.Phase;
 import dev.millrace.runtime.control.Assignment;
 
 /** Why an assignment was made. The job log keeps the word, so a new operator can read it. */
@@ -31,5 +32,26 @@ final class Reasons {
 
   static String failure(Assignment rollback) {
     return rollback.reason().substring(ROLLBACK.length() + SEPARATOR.length());
+  }
+
+  static Phase phaseOf(Assignment assignment) {
+    return phaseOf(word(assignment));
+  }
+
+  static Phase phaseOf(String reason) {
+    return switch (reason) {
+      case RESCALE, SUSPEND -> Phase.RESCALING;
+      case UPGRADE -> Phase.UPGRADING;
+      case ROLLBACK -> Phase.RECOVERING;
+      default -> Phase.PENDING;
+    };
+  }
+
+  static String describe(Assignment assignment) {
+    return describe(assignment.revision(), assignment.parallelism());
+  }
+
+  static String describe(String revision, int parallelism) {
+    return "revision " + revision + " at parallelism " + parallelism;
   }
 }

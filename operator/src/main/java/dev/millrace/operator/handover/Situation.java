@@ -1,6 +1,8 @@
 package dev.millrace.operator.handover;
 
 import dev.millrace.operator.resource.JobStatus;
+import dev.millrace.operator.resource.Phase;
+import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.Assignment;
 import dev.millrace.runtime.control.JobView;
 import dev.millrace.runtime.control.SnapshotInfo;
@@ -10,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The facts that follow from an {@link Observation}. */
@@ -124,6 +127,11 @@ final class Situation {
         assignment.parallelism(), group == null ? goal.slotsPerPod() : group.slotsPerPod());
   }
 
+  boolean hasAllPods(Assignment assignment) {
+    return IntStream.range(0, pods(assignment))
+        .allMatch(index -> worker(assignment.revision(), index) != null);
+  }
+
   /** Why an assignment is not running, as well as can be told. */
   String cause(Assignment assignment) {
     return cause(assignment.revision(), pods(assignment));
@@ -177,5 +185,34 @@ final class Situation {
 
   boolean hasPassed(Duration wait, Instant since) {
     return !observed.now().isBefore(since.plus(wait));
+  }
+
+  boolean isGoalPrepared() {
+    for (int index = 0; index < goal.pods(); index++) {
+      Worker worker = worker(goal.revision(), index);
+      if (worker == null || !worker.isPrepared()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  AssignRequest request(String reason) {
+    return new AssignRequest(
+        assignmentNumber(), goal.revision(), goal.parallelism(), reason, goal.generation(), false);
+  }
+
+  String reason(Assignment current) {
+    if (goal.parallelism() == 0) {
+      return Reasons.SUSPEND;
+    }
+    return current.revision().equals(goal.revision()) ? Reasons.RESCALE : Reasons.UPGRADE;
+  }
+
+  Phase health(Assignment current) {
+    if (canTakeSavepoint(current)) {
+      return Phase.RUNNING;
+    }
+    return isHopeless(current) ? Phase.FAILED : Phase.RECOVERING;
   }
 }

@@ -23,6 +23,8 @@ public final class Redactor {
           .map(place -> Pattern.compile(place, Pattern.CASE_INSENSITIVE))
           .toList();
 
+  private static final int SHORTEST_BARE = 4;
+
   private final String script;
 
   public Redactor(String script) {
@@ -38,7 +40,9 @@ public final class Redactor {
             .sorted(Comparator.comparingInt(String::length).reversed())
             .toList();
     for (String secret : secrets) {
-      message = message.replace(secret, "***");
+      // A very short value also occurs by chance, as in a line number.
+      String quote = secret.length() < SHORTEST_BARE ? "'" : "";
+      message = message.replace(quote + secret + quote, quote + "***" + quote);
     }
     return message;
   }
