@@ -1,5 +1,6 @@
 package dev.millrace.sql.catalog;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -64,7 +65,7 @@ public final class WindowFunctions {
                 window.step(),
                 window.offset()),
             window.partitionKeys().stream().mapToLong(key -> key))
-        .forEach(value -> operands.add(rex.makeBigintLiteral(java.math.BigDecimal.valueOf(value))));
+        .forEach(value -> operands.add(rex.makeBigintLiteral(BigDecimal.valueOf(value))));
     RelDataType type = rowType(rex.getTypeFactory(), input.getRowType(), window.timeColumn());
     return LogicalTableFunctionScan.create(
         input.getCluster(), List.of(input), rex.makeCall(type, WINDOW, operands), null, type, null);

@@ -2,6 +2,7 @@ package dev.millrace.sql.parser;
 
 import static dev.millrace.sql.parser.QueryGrammarConstants.*;
 
+import dev.millrace.runtime.util.Suggestions;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,9 +105,7 @@ final class Cursor {
   ScriptException expected(String... words) {
     List<String> wanted = List.of(words);
     String meant =
-        peek(1).kind == IDENTIFIER
-            ? dev.millrace.runtime.util.Suggestions.didYouMean(peek(1).image, wanted).strip()
-            : "";
+        peek(1).kind == IDENTIFIER ? Suggestions.didYouMean(peek(1).image, wanted).strip() : "";
     return unexpected(
         meant.isEmpty() ? "Expected " + SyntaxErrors.alternatives(wanted) + "." : meant);
   }
@@ -209,7 +208,7 @@ final class Cursor {
           ? unexpected("Check the clause before it.")
           : SyntaxErrors.of(script, failure);
     } catch (CalciteContextException failure) {
-      throw place().refuse(failure);
+      throw place().of(failure).refuse(Place.complaint(failure) + ".");
     } catch (ScriptException placed) {
       throw placed;
     } catch (RuntimeException badLiteral) {

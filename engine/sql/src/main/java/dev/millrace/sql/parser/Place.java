@@ -12,12 +12,15 @@ public record Place(ScriptText script, int line, int column) {
     return new ScriptException(this, message);
   }
 
-  /** Calcite's complaint, at its own position if it has one. */
-  public ScriptException refuse(CalciteContextException failure) {
+  /** Calcite's complaint on one line, without its position. */
+  public static String complaint(CalciteContextException failure) {
     Throwable cause = failure.getCause() == null ? failure : failure.getCause();
-    String message = String.valueOf(cause.getMessage()).strip().replaceAll("\\s*\\n\\s*", " ");
-    return at(failure.getPosLine(), failure.getPosColumn())
-        .refuse(message.endsWith(".") || message.endsWith("?") ? message : message + ".");
+    return String.valueOf(cause.getMessage()).strip().replaceAll("\\s*\\n\\s*", " ");
+  }
+
+  /** Where Calcite found fault with the same script; this place if it does not say. */
+  public Place of(CalciteContextException failure) {
+    return at(failure.getPosLine(), failure.getPosColumn());
   }
 
   /** Where a node of the same script starts; this place if the node was made up. */

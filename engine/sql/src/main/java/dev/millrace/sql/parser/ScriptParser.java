@@ -3,7 +3,9 @@ package dev.millrace.sql.parser;
 import dev.millrace.sql.parser.Statement.InsertInto;
 import dev.millrace.sql.parser.Statement.Listing;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,16 +42,16 @@ public final class ScriptParser {
     definitions = new DefinitionParser(cursor);
   }
 
-  /** Throws {@link ScriptException} at the first mistake. */
-  public static List<Statement> parse(ScriptText script) {
+  /** The statements in order, by where they start. Throws {@link ScriptException} at a mistake. */
+  public static Map<Place, Statement> parse(ScriptText script) {
     return new ScriptParser(script).statements();
   }
 
-  private List<Statement> statements() {
-    List<Statement> statements = new ArrayList<>();
+  private Map<Place, Statement> statements() {
+    Map<Place, Statement> statements = new LinkedHashMap<>();
     while (cursor.peek(1).kind != QueryGrammarConstants.EOF) {
       if (!cursor.accept(";")) {
-        statements.add(statement());
+        statements.put(cursor.place(), statement());
         cursor.endStatement();
       }
     }

@@ -1,0 +1,112 @@
+package dev.millrace.sql.script;
+
+import dev.millrace.runtime.graph.JobGraph;
+import dev.millrace.runtime.graph.Program;
+import dev.millrace.sql.catalog.Catalog;
+import dev.millrace.sql.catalog.Insert;
+import dev.millrace.sql.parser.Fragment;
+import dev.millrace.sql.parser.Place;
+import dev.millrace.sql.parser.ScriptParser;
+import dev.millrace.sql.parser.ScriptText;
+import dev.millrace.sql.parser.Statement;
+import dev.millrace.sql.translate.JobPlanner;
+import dev.millrace.sql.validate.QueryCompiler;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Goes through a script's statements in order, and collects its INSERTs into one job. */
+public final class Session {
+  private final Catalog catalog = new Catalog();
+  private final JobPlanner planner = new JobPlanner();
+  private final Set<String> notices = new LinkedHashSet<>();
+  private final StringBuilder answers = new StringBuilder();
+  private final List<Fragment> planned = new ArrayList<>();
+  private final Map<String, String> environment;
+  private final SessionOptions options;
+  private final Definitions definitions;
+  private final Inserts inserts;
+
+  private Session(Map<String, String> overrides, Map<String, String> environment) {
+    this.environment = environment;
+    this.options = new SessionOptions(overrides, notices::add);
+    this.definitions = new Definitions(catalog, this::compiler);
+    this.inserts = new Inserts(catalog, definitions);
+  }
+
+  public static Program run(
+      ScriptText script, Map<String, String> overrides, Map<String, String> environment) {
+    Place start = new Place(script, 1, 1);
+    Map<Place, Statement> statements = Blame.on(start, List.of(), () -> ScriptParser.parse(script));
+    if (statements.isEmpty()) {
+      throw start.refuse("The script has no statements. Add an INSERT or a SELECT.");
+    }
+    Session session = new Session(overrides, environment);
+    statements.forEach(
+        (place, statement) -> Blame.on(place, List.of(), () -> session.execute(statement)));
+    return session.program(start);
+  }
+
+  /** Returns the statement, as a step that may be blamed has a result. */
+  private Statement execute(Statement statement) {
+    if (statement instanceof Statement.SetOption set) {
+      options.set(set.option());
+    } else if (statement instanceof Statement.ResetOption reset) {
+      options.reset(reset.key(), reset.place());
+    } else if (statement instanceof Statement.Definition definition) {
+      definitions.execute(definition);
+    } else if (statement instanceof Statement.Question question) {
+      answers.append(new Answers(catalog, options.settings()).to(question));
+    } else if (statement instanceof Statement.Explain explain) {
+      for (Statement.Flow flow : explain.flows()) {
+        answers.append(plan(flow, false, planner::explain).stripTrailing()).append('\n');
+      }
+    } else if (statement instanceof Statement.StatementSet set) {
+      set.inserts().forEach(this::add);
+    } else {
+      add((Statement.Flow) statement);
+    }
+    return statement;
+  }
+
+  private void add(Statement.Flow flow) {
+    if (flow instanceof Statement.CreateTableAs create && definitions.keeps(create.create())) {
+      return;
+    }
+    plan(
+        flow,
+        true,
+        insert -> {
+          planner.add(insert);
+          return insert;
+        });
+    options.noteUse();
+  }
+
+  private <T> T plan(Statement.Flow flow, boolean forReal, Function<Insert, T> step) {
+    QueryCompiler compiler = compiler();
+    T result =
+        Blame.on(
+            flow.query().place(),
+            compiler.sources(),
+            () -> step.apply(inserts.of(flow, compiler, options.settings(), forReal)));
+    if (forReal) {
+      planned.addAll(compiler.sources());
+    }
+    return result;
+  }
+
+  private QueryCompiler compiler() {
+    return new QueryCompiler(catalog, options.settings(), environment, notices::add);
+  }
+
+  private Program program(Place start) {
+    Place first = planned.isEmpty() ? start : planned.get(0).place();
+    JobGraph graph = Blame.on(first, planned, planner::build);
+    Map<String, String> settings = options.finish();
+    return new Program(graph, settings, List.copyOf(notices), answers.toString());
+  }
+}

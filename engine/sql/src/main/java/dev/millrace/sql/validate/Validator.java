@@ -1,0 +1,153 @@
+package dev.millrace.sql.validate;
+
+import dev.millrace.runtime.util.Suggestions;
+import dev.millrace.sql.catalog.Hints;
+import dev.millrace.sql.function.FunctionTable;
+import dev.millrace.sql.parser.Dialect;
+import dev.millrace.sql.parser.Place;
+import dev.millrace.sql.type.SqlTypes;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.calcite.config.NullCollation;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlHint;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.util.SqlOperatorTables;
+import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.jspecify.annotations.Nullable;
+
+/** Calcite's validator with Flink's settings and windows. It serves one query. */
+final class Validator extends SqlValidatorImpl {
+  private static final List<String> HINTS = List.of("OPTIONS", Hints.STATE_TTL, Hints.STATE_NAME);
+  private static final Set<SqlKind> UNSUPPORTED =
+      Set.of(
+          SqlKind.TABLESAMPLE, SqlKind.EXTEND, SqlKind.LAMBDA, SqlKind.CURSOR, SqlKind.NEXT_VALUE);
+
+  final WindowSyntax windows;
+  private final Place place;
+  private final Consumer<String> notices;
+  private final Set<String> columnsSeen = new LinkedHashSet<>();
+
+  Validator(SqlValidatorCatalogReader catalog, Place place, Consumer<String> notices) {
+    super(
+        SqlOperatorTables.chain(SqlOperatorTables.of(WindowMarker.ALL), FunctionTable.operators()),
+        catalog,
+        SqlTypes.factory(),
+        Config.DEFAULT
+            .withTypeCoercionEnabled(false)
+            .withIdentifierExpansion(true)
+            .withDefaultNullCollation(NullCollation.LOW)
+            .withConformance(Dialect.FLINK));
+    this.place = place;
+    this.notices = notices;
+    this.windows = new WindowSyntax(place);
+  }
+
+  /** The columns and nested fields of all that has been validated, for suggestions. */
+  Set<String> columnsSeen() {
+    return columnsSeen;
+  }
+
+  @Override
+  protected @Nullable SqlNode performUnconditionalRewrites(
+      @Nullable SqlNode written, boolean underFrom) {
+    if (written == null) {
+      return null;
+    }
+    checkSupported(written);
+    SqlNode node = super.performUnconditionalRewrites(written, underFrom);
+    if (node.getKind() == SqlKind.COLLECTION_TABLE) {
+      return windows.tableFunction(((SqlCall) node).operand(0));
+    }
+    if (written instanceof SqlSelect select) {
+      windows.expandGroupWindow(select);
+    }
+    return node instanceof SqlCall call
+            && (call.getOperator() instanceof SqlUnresolvedFunction
+                || call.getOperator() instanceof WindowMarker)
+        ? windows.auxiliary(call)
+        : node;
+  }
+
+  private void checkSupported(SqlNode node) {
+    if (node.isA(UNSUPPORTED)) {
+      throw place.of(node).refuse(node.getKind() + " is not supported. Remove it.");
+    }
+    if (node instanceof SqlDynamicParam) {
+      throw place.of(node).refuse("A script has no parameters. Replace ? with a value.");
+    }
+    if (node instanceof SqlHint hint && !HINTS.contains(hint.getName().toUpperCase(Locale.ROOT))) {
+      notices.accept(
+          "%s: The hint %s has no effect.%s"
+              .formatted(
+                  place.of(hint), hint.getName(), Suggestions.didYouMean(hint.getName(), HINTS)));
+    }
+  }
+
+  @Override
+  protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType targetRowType) {
+    super.validateNamespace(namespace, targetRowType);
+    remember(namespace.getRowType());
+  }
+
+  private void remember(RelDataType type) {
+    if (type.isStruct()) {
+      columnsSeen.addAll(type.getFieldNames());
+      type.getFieldList().forEach(field -> remember(field.getType()));
+    }
+  }
+
+  /** A bare NULL keeps the type NULL, which fits any column that it is inserted into. */
+  @Override
+  protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
+    if (inferred.equals(unknownType) && SqlUtil.isNullLiteral(node, false)) {
+      deriveType(scope, node);
+    } else {
+      super.inferUnknownTypes(inferred, scope, node);
+    }
+  }
+
+  @Override
+  public CalciteException handleUnresolvedFunction(
+      SqlCall call, SqlOperator function, List<RelDataType> types, @Nullable List<String> names) {
+    String name = function.getName().toUpperCase(Locale.ROOT);
+    if (WindowSyntax.kindOf(call) != null) {
+      throw place
+          .of(call)
+          .refuse(
+              "%1$s is a window, not a value. Write FROM TABLE(%1$s(TABLE data, ...))."
+                  .formatted(name));
+    }
+    if (FunctionTable.names().contains(name)) {
+      String arguments =
+          types.stream().map(ValidationErrors::typeName).collect(Collectors.joining(", "));
+      throw place
+          .of(call)
+          .refuse(
+              "%s cannot take the arguments (%s). Check their number, or CAST them."
+                  .formatted(name, arguments));
+    }
+    String meant = Suggestions.didYouMean(name, FunctionTable.names());
+    throw place
+        .of(call)
+        .refuse(
+            "There is no function named '%s'.%s"
+                .formatted(
+                    function.getName(), meant.isEmpty() ? " SHOW FUNCTIONS lists them." : meant));
+  }
+}
