@@ -13,12 +13,13 @@ import dev.millrace.runtime.row.RowEmitter;
 import dev.millrace.runtime.row.RowKeys;
 import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.ValueTable;
+import dev.millrace.sql.plan.StateDeclaration;
 import java.util.Arrays;
 import java.util.List;
 
 /** Turns upserts, or changes that may repeat, into retractions, by keeping each key's last row. */
 public final class NormalizeOperator implements Operator {
-  private final List<DataType> types;
+  private final StoredColumns columns;
   private final RowKeys primaryKey;
   private final RowKeyMatcher sameKey;
   private final RowCodec codec;
@@ -27,8 +28,9 @@ public final class NormalizeOperator implements Operator {
   private ValueTable latest;
   private RowEmitter out;
 
-  public NormalizeOperator(List<DataType> types, int[] keyColumns, long ttlMillis) {
-    this.types = types;
+  public NormalizeOperator(StoredColumns columns, int[] keyColumns, long ttlMillis) {
+    List<DataType> types = columns.types();
+    this.columns = columns;
     this.primaryKey = new RowKeys(types, keyColumns);
     this.sameKey = new RowKeyMatcher(types, keyColumns);
     this.codec = new RowCodec(types);
@@ -38,7 +40,11 @@ public final class NormalizeOperator implements Operator {
   @Override
   public void open(OperatorContext context) {
     latest = context.state().values("rows", ttlMillis);
-    out = new RowEmitter(types, context.output());
+    String restored = context.state().restoredSchema();
+    if (restored != null) {
+      columns.migrate(latest, StateDeclaration.ownSchema(restored));
+    }
+    out = new RowEmitter(columns.types(), context.output());
   }
 
   @Override

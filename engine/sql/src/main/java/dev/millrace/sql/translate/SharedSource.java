@@ -3,12 +3,12 @@ package dev.millrace.sql.translate;
 import dev.millrace.runtime.connector.EventTime;
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.graph.Node;
-import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
 import dev.millrace.runtime.table.TableSource;
 import dev.millrace.sql.basic.NormalizeOperator;
 import dev.millrace.sql.basic.RowOperator;
+import dev.millrace.sql.basic.StoredColumns;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.plan.Column;
 import dev.millrace.sql.plan.Expressions;
@@ -147,19 +147,20 @@ final class SharedSource {
 
   private PlannedStream normalized(PlannedStream stream, long ttlMillis) {
     int[] key = Sinks.identifying(stream);
-    List<DataType> types = stream.types();
+    StoredColumns stored = new StoredColumns(stream.columns());
     StateDeclaration state =
-        StateDeclaration.exact(
+        StateDeclaration.of(
             "normalize",
             stream.columns(key),
             "the newest row for each key of table " + table.name(),
-            Sinks.layout(stream));
+            stored.schema(),
+            stored::check);
     int node =
         draft.add(
             "Normalize(by: %s)".formatted(Expressions.names(stream.columns(key))),
             List.of(stream.keyedBy(key)),
             claim(state.kind(), state, SourceState.identity(table)),
-            InsertContext.transform(() -> new NormalizeOperator(types, key, ttlMillis)));
+            InsertContext.transform(() -> new NormalizeOperator(stored, key, ttlMillis)));
     return new PlannedStream(
         node, stream.shape(), stream.lineage().afterState(node, state.kind(), true));
   }

@@ -96,8 +96,7 @@ final class Sinks {
         .toArray();
   }
 
-  /** The schema of state that holds whole rows. */
-  static String layout(PlannedStream stream) {
+  private static String layout(PlannedStream stream) {
     return stream.columns().stream()
         .map(column -> column.origin() + " " + column.type().withNullable(true))
         .collect(Collectors.joining(", ", "rows of (", ")"));

@@ -14,8 +14,6 @@ import dev.millrace.sql.window.WindowFunctionTranslator;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Collect;
-import org.apache.calcite.rel.core.Match;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.Sample;
 import org.apache.calcite.rel.core.Snapshot;
@@ -49,9 +47,7 @@ final class Translators {
   }
 
   private static String nameInSql(RelNode rel) {
-    if (rel instanceof Match) {
-      return "MATCH_RECOGNIZE";
-    } else if (rel instanceof Sample) {
+    if (rel instanceof Sample) {
       return "TABLESAMPLE";
     } else if (rel instanceof Snapshot) {
       return "FOR SYSTEM_TIME AS OF";
@@ -61,8 +57,6 @@ final class Translators {
       return "An ARRAY, MAP or MULTISET made of a query";
     } else if (rel instanceof TableFunctionScan) {
       return "This TABLE function";
-    } else if (rel instanceof Project) {
-      return "OVER";
     }
     return rel.getRelTypeName().replace("Logical", "");
   }

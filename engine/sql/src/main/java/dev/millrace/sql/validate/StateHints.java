@@ -83,9 +83,11 @@ final class StateHints {
 
   private void readName(SqlHint hint, Place place) {
     List<String> names = hint.getOptionList();
-    if (names.size() != 1 || !names.get(0).matches("[\\w./-]{1,200}") || !name.isEmpty()) {
+    if (names.size() != 1
+        || !names.get(0).matches("[\\p{L}\\p{N}_./+~-]{1,400}")
+        || !name.isEmpty()) {
       throw place.refuse(
-          "STATE_NAME takes one name of letters, digits and . / _ -. Write it like"
+          "STATE_NAME takes one name of letters, digits and . / _ - + ~. Write it like"
               + " STATE_NAME('totals').");
     }
     name.add(RelHint.builder(Hints.STATE_NAME).hintOptions(names).build());
