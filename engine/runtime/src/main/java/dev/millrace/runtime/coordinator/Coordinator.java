@@ -36,7 +36,8 @@ public final class Coordinator {
 
   /** Hears how the job is doing, on the coordinator's thread. */
   public interface Listener {
-    default void running() {}
+    /** Records flow, after the given snapshot if there was one. */
+ default void running(@Nullable SnapshotInfo restored) {}
 
     /** The snapshot is logged and its output published. */
     default void snapshotCompleted(SnapshotInfo snapshot, long millis) {}
@@ -146,7 +147,7 @@ public final class Coordinator {
       }
     }
     runningSince = System.currentTimeMillis();
-    listener.running();
+    listener.running(ownership.state().newestSnapshot());
   }
 
   private Outcome checkpointUntilEnd(long firstDelay, long interval)

@@ -24,12 +24,7 @@ public record JobSetup(
 
   /** Throws {@link RefusedException} if some subtask would own no key group. */
   public Topology topology(int parallelism) {
-    int widest = graph.nodes().stream().mapToInt(Node::parallelism).reduce(parallelism, Math::max);
-    if (widest > settings.maxParallelism()) {
-      throw new RefusedException(
-          "Parallelism %d is above the job's %d key groups (maxParallelism). Lower it."
-              .formatted(widest, settings.maxParallelism()));
-    }
+graph.requireKeyGroupsFor(parallelism, settings.maxParallelism());
     return new Topology(graph, parallelism, slotsPerWorker);
   }
 }

@@ -18,7 +18,15 @@ public record JobGraph(List<Node> nodes) {
     return nodes.stream().map(Node::state).filter(Objects::nonNull).toList();
   }
 
-  /** Collects nodes in order. */
+  /** Throws {@link RefusedException} if some subtask would own no key group. */
+public void requireKeyGroupsFor(int parallelism, int maxParallelism) {
+ int widest = nodes.stream().mapToInt(Node::parallelism).reduce(parallelism, Math::max);
+ if (widest > maxParallelism) {
+   throw new RefusedException("Parallelism %d is above the job's %d key groups (maxParallelism). Lower it.".formatted(widest, maxParallelism));
+ }
+}
+
+/** Collects nodes in order. */
   public static final class Builder {
     private final List<Node> nodes = new ArrayList<>();
     private final Set<String> stateIds = new HashSet<>();

@@ -1,7 +1,6 @@
 package dev.millrace.runtime.protocol;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.checkpoint.SplitState;
@@ -12,12 +11,12 @@ import java.util.List;
 /** What a coordinator tells a worker. Commands take effect in the order in which they are sent. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-  @Type(Command.Deploy.class),
-  @Type(Command.Start.class),
-  @Type(Command.Trigger.class),
-  @Type(Command.AddSplits.class),
-  @Type(Command.SourceWatermark.class),
-  @Type(Command.Publish.class)
+  @JsonSubTypes.Type(Command.Deploy.class),
+  @JsonSubTypes.Type(Command.Start.class),
+  @JsonSubTypes.Type(Command.Trigger.class),
+  @JsonSubTypes.Type(Command.AddSplits.class),
+  @JsonSubTypes.Type(Command.SourceWatermark.class),
+  @JsonSubTypes.Type(Command.Publish.class)
 })
 public sealed interface Command {
   /**

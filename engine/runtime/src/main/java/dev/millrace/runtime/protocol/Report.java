@@ -1,7 +1,6 @@
 package dev.millrace.runtime.protocol;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.checkpoint.SplitState;
@@ -12,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** What a worker tells its coordinator. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
-  @Type(Report.Deployed.class),
-  @Type(Report.Snapshotted.class),
-  @Type(Report.Progress.class),
-  @Type(Report.SourceEnded.class),
-  @Type(Report.Published.class),
-  @Type(Report.Failed.class)
+  @JsonSubTypes.Type(Report.Deployed.class),
+  @JsonSubTypes.Type(Report.Snapshotted.class),
+  @JsonSubTypes.Type(Report.Progress.class),
+  @JsonSubTypes.Type(Report.SourceEnded.class),
+  @JsonSubTypes.Type(Report.Published.class),
+  @JsonSubTypes.Type(Report.Failed.class)
 })
 public sealed interface Report {
   /** One task has restored its state and waits for the start. */

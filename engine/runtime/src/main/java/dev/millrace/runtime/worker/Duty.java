@@ -16,7 +16,7 @@ import dev.millrace.runtime.log.Ownership;
 import dev.millrace.runtime.protocol.Failure;
 import java.io.IOException;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.Consumer;import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -147,8 +147,8 @@ final class Duty {
             ownership,
             new Coordinator.Listener() {
               @Override
-              public void running() {
-                LOG.info("Running at parallelism {}", ownership.assignment().parallelism());
+              public void running(@Nullable SnapshotInfo restored) {
+                LOG.info("Running at parallelism {} from {}", ownership.assignment().parallelism(), restored == null ? "the start" : restored.path());
                 show(trouble == null ? State.RUNNING : State.RECOVERING, trouble);
               }
 
@@ -196,7 +196,7 @@ final class Duty {
   }
 
   /** Returns false if that aspect of the log stayed the same, or unreadable, for the whole time. */
-  private boolean awaitChange(java.util.function.ToLongFunction<LogEntry> aspect, long millis)
+  private boolean awaitChange(ToLongFunction<LogEntry> aspect, long millis)
       throws InterruptedException {
     long polls = millis / POLL_MILLIS;
     try {

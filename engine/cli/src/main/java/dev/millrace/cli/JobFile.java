@@ -1,0 +1,84 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.graph.JobSettings;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The file that a command works on, with the options laid over it. */
+final class JobFile {
+  private static final long MAX_BYTES = 16 << 20;
+
+  @Parameters(paramLabel = "FILE", description = "A .sql script or a StreamingJob manifest.")
+  private Path path = Path.of("");
+
+  @Option(
+      names = {"-p", "--parallelism"},
+      paramLabel = "N",
+      description = "How many subtasks run each operator. Default: 1.")
+  private @Nullable String parallelism;
+
+  @Option(names = "-D", paramLabel = "KEY=VALUE", description = "An option, as in SET.")
+  private Map<String, String> options = new LinkedHashMap<>();
+
+  Path path() {
+    return path;
+  }
+
+  boolean isManifest() {
+    String name = path.toString().toLowerCase(Locale.ROOT);
+    return name.endsWith(".yaml") || name.endsWith(".yml") || name.endsWith(".json");
+  }
+
+  void set(String key, String value) {
+    options.put(key, value);
+  }
+
+  JobDefinition parse(String text, Consumer<String> notices) {
+    JobDefinition written =
+        isManifest()
+            ? new ManifestReader(path.toString(), text).read()
+            : new JobDefinition(path.toString(), text, Map.of(), Map.of());
+    Map<String, String> given = new LinkedHashMap<>(options);
+    if (parallelism != null) {
+      given.put(JobSettings.PARALLELISM, parallelism);
+    }
+    Map<String, String> merged = new LinkedHashMap<>(written.options());
+    given.forEach(
+        (key, value) -> {
+          String replaced = merged.put(key, value);
+          if (replaced != null && !replaced.equals(value)) {
+            notices.accept("The command line's '" + key + "' wins over the manifest's.");
+          }
+        });
+    return new JobDefinition(written.fileName(), written.sql(), merged, written.variables());
+  }
+
+  static String readText(Path file) {
+    if (file.toString().toLowerCase(Locale.ROOT).endsWith(".jar")) {
+      throw new RefusedException(file + ": Java jobs are not supported. Give a SQL script.");
+    }
+    try {
+      if (Files.size(file) > MAX_BYTES) {
+        throw new RefusedException(file + " is larger than 16 MiB. Is it the right file?");
+      }
+      return Files.readString(file);
+    } catch (NoSuchFileException e) {
+      throw new RefusedException(file + " does not exist. Check the path.", e);
+    } catch (CharacterCodingException e) {
+      throw new RefusedException(file + " is not UTF-8 text. Save it as UTF-8.", e);
+    } catch (IOException e) {
+      throw new RefusedException(file + " cannot be read (" + e.getMessage() + ").", e);
+    }
+  }
+}

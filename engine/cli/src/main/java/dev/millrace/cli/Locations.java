@@ -1,0 +1,85 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.checkpoint.Manifest;
+import dev.millrace.runtime.checkpoint.SnapshotStore;
+import dev.millrace.runtime.control.SnapshotInfo;
+import dev.millrace.runtime.log.JobLog;
+import dev.millrace.runtime.log.LogEntry;
+import dev.millrace.runtime.storage.FileStorage;
+import dev.millrace.runtime.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds state folders and snapshots by what the user typed. */
+final class Locations {
+  private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(//)?(?=.)");
+
+  /** A snapshot's manifest within a storage. */
+  record Snapshot(Storage storage, String path) {
+    Manifest read() throws IOException {
+      return new SnapshotStore(storage).read(path);
+    }
+  }
+
+  private Locations() {}
+
+  /** Takes a path or a {@code file:} URI. */
+  static Path path(String location) {
+    Matcher scheme = SCHEME.matcher(location);
+    if (!scheme.lookingAt()) {
+      return Path.of(location);
+    }
+    if (scheme.group(1).equalsIgnoreCase("file")) {
+      return Path.of(location.substring(scheme.end()));
+    }
+    if (scheme.group(2) == null) {
+      return Path.of(location);
+    }
+    throw new RefusedException(
+        "State cannot be kept in '" + scheme.group(1) + ":' storage. Give a folder or a file: URI.");
+  }
+
+  static Storage storage(String location) {
+    Path folder = path(location);
+    if (Files.exists(folder) && !Files.isDirectory(folder)) {
+      throw new RefusedException(folder + " is a file. Give a folder for the job's state.");
+    }
+    return new FileStorage(folder);
+  }
+
+  /** The newest entry of the log in a folder that must hold a job's state. */
+  static LogEntry tail(Storage storage) throws IOException {
+    LogEntry tail = new JobLog(storage, new SecureRandom()).tail();
+    new SnapshotStore(storage).requireLog(tail);
+    if (tail.number() == 0) {
+      throw new RefusedException(
+          storage.describe("") + " holds no job's state. Give the folder named by --state-dir.");
+    }
+    return tail;
+  }
+
+  /** Takes a snapshot's own path, or a state folder for its newest snapshot. */
+  static Snapshot snapshot(String location) throws IOException {
+    Path path = path(location).toAbsolutePath().normalize();
+    if (Files.isDirectory(path)) {
+      Storage storage = new FileStorage(path);
+      SnapshotInfo newest = tail(storage).state().newestSnapshot();
+      if (newest == null) {
+        throw new RefusedException(path + " holds no snapshot, as its job never completed one.");
+      }
+      return new Snapshot(storage, newest.path());
+    }
+    Path folder = path.getParent();
+    Path root = folder == null ? null : folder.getParent();
+    if (root == null || !Files.exists(path) || !path.startsWith(root.resolve(SnapshotStore.MANIFESTS))) {
+      throw new RefusedException(
+          path + " is no snapshot. Give a state folder, or a path that `millrace state` lists.");
+    }
+    return new Snapshot(new FileStorage(root), SnapshotStore.MANIFESTS + "/" + path.getFileName());
+  }
+}

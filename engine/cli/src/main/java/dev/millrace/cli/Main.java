@@ -1,0 +1,68 @@
+package dev.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.runtime.protocol.Failure;
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code millrace} command. */
+@Command(
+    name = "millrace",
+    description = "Runs Flink SQL jobs with exactly-once state.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    scope = ScopeType.INHERIT,
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {"0:Finished, or stopped cleanly", "1:The job failed", "2:The job was refused"})
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    PrintStream out = open(FileDescriptor.out);
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    Terminal terminal = new Terminal(out, System.err);
+    Shutdown shutdown = Shutdown.onSignals();
+    shutdown.exit(execute(terminal, shutdown, arguments));
+  }
+
+  /** Returns the exit status. */
+  static int execute(Terminal terminal, Shutdown shutdown, String... arguments) {
+    int status =
+        new CommandLine(new Main())
+            .addSubcommand(new RunCommand(terminal, shutdown))
+            .addSubcommand(new CheckCommand(terminal))
+            .addSubcommand(new ExplainCommand(terminal))
+            .addSubcommand(new StateCommand(terminal))
+            .addSubcommand(new WorkerCommand(terminal))
+            .setExpandAtFiles(false)
+            .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+            .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+            .setExecutionExceptionHandler(
+                (thrown, command, parsed) -> {
+                  Failure failure = Failure.of("millrace " + command.getCommandName(), thrown);
+                  terminal.tell("Error: " + failure.message());
+                  return failure.kind() == Failure.Kind.REFUSED ? 2 : 1;
+                })
+            .execute(arguments);
+    terminal.out().flush();
+    return status;
+  }
+
+  private static PrintStream open(FileDescriptor descriptor) {
+    return new PrintStream(new BufferedOutputStream(new FileOutputStream(descriptor)), false, UTF_8);
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"Millrace " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.millrace.cli;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.graph.JobSettings;
+import dev.millrace.runtime.table.OptionException;
+import dev.millrace.runtime.util.Suggestions;
+import java.io.IOException;import com.fasterxml.jackson.core.StreamReadFeature;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Takes from a StreamingJob manifest what matters to a run in one process. */
+final class ManifestReader {
+  private static final String KIND = "StreamingJob";
+
+  private static final Set<String> SPEC_FIELDS =
+      Set.of(
+          "sql",
+          "parallelism",
+          "slotsPerPod",
+          "maxParallelism",
+          "image",
+          "resources",
+          "env",
+          "storage",
+          "checkpoints",
+          "config");
+
+  private static final Map<String, String> OPTION_OF_FIELD =
+      Map.of(
+          "/spec/parallelism", JobSettings.PARALLELISM,
+          "/spec/maxParallelism", JobSettings.MAX_PARALLELISM,
+          "/spec/checkpoints/interval", JobSettings.CHECKPOINT_INTERVAL,
+          "/spec/checkpoints/retain", JobSettings.RETAINED_CHECKPOINTS);
+
+  private final YAMLMapper yaml =
+      YAMLMapper.builder().enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION).build();
+  private final String fileName;
+  private final String text;
+  private final Map<String, Integer> lines = new HashMap<>();
+
+  ManifestReader(String fileName, String text) {
+    this.fileName = fileName;
+    this.text = text;
+  }
+
+  JobDefinition read() {
+    JsonNode job = findJob();
+    requireKnown(job, "/spec", SPEC_FIELDS);
+    requireKnown(job, "/spec/checkpoints", Set.of("interval", "retain"));
+    JsonNode sql = job.at("/spec/sql");
+    if (!sql.isTextual()) {
+      throw refuse("/spec/sql", "spec.sql must hold the job's script. Write it after `sql: |`.");
+    }
+    Map<String, String> options = new LinkedHashMap<>();
+    job.at("/spec/config")
+        .properties()
+        .forEach(option -> options.put(option.getKey(), option.getValue().asText()));
+    OPTION_OF_FIELD.forEach(
+        (field, key) -> {
+          JsonNode value = job.at(field);
+          if (!value.isMissingNode() && !value.isNull()) {
+            options.put(key, checked(field, key, value.asText()));
+          }
+        });
+    Map<String, String> variables = new LinkedHashMap<>();
+    for (JsonNode variable : job.at("/spec/env")) {
+      if (variable.has("value")) {
+        variables.put(variable.path("name").asText(), variable.path("value").asText());
+      }
+    }
+    // Blank lines in front make the script's errors name the lines of the manifest.
+    int linesBefore = line("/spec/sql") - (sql.asText().contains("\n") ? 0 : 1);
+    return new JobDefinition(fileName, "\n".repeat(linesBefore) + sql.asText(), options, variables);
+  }
+
+  private String checked(String field, String key, String value) {
+    try {
+      JobSettings.of(Map.of(key, value));
+      return value;
+    } catch (OptionException e) {
+      String name = field.substring(1).replace('/', '.');
+      throw refuse(field, String.valueOf(e.getMessage()).replace("'" + key + "'", name));
+    }
+  }
+
+  private JsonNode findJob() {
+    try (MappingIterator<JsonNode> all = yaml.readerFor(JsonNode.class).readValues(text)) {
+      List<JsonNode> documents = all.readAll();
+      List<JsonNode> jobs =
+          documents.stream().filter(node -> node.path("kind").asText().equals(KIND)).toList();
+      if (jobs.size() != 1) {
+        throw new RefusedException(
+            "%s holds %d resources with `kind: %s`. Give a file with exactly one."
+                .formatted(fileName, jobs.size(), KIND));
+      }
+      findLines(documents.indexOf(jobs.get(0)));
+      return jobs.get(0);
+    } catch (IOException e) {
+      // The parser's own message quotes the source, which may hold a password.
+      String place = fileName;
+      String cause = "it cannot be read";
+      if (e instanceof JsonProcessingException syntax && syntax.getLocation() != null) {
+        place += ":" + syntax.getLocation().getLineNr();
+        cause =
+            syntax.getOriginalMessage().lines()
+                .filter(line -> !line.isBlank() && !line.startsWith(" "))
+                .reduce((first, second) -> first + ", " + second)
+                .orElse(cause);
+      }
+      throw new RefusedException(
+          place + ": this is not valid YAML: " + cause + ". Check the indentation and quotes.", e);
+    }
+  }
+
+  private void findLines(int document) throws IOException {
+    try (JsonParser parser = yaml.createParser(text)) {
+      int finished = 0;
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token == JsonToken.FIELD_NAME && finished == document) {
+          String field = parser.getParsingContext().pathAsPointer().toString();
+          lines.put(field, parser.currentTokenLocation().getLineNr());
+        } else if (parser.getParsingContext().inRoot()) {
+          finished++;
+        }
+      }
+    }
+  }
+
+  private void requireKnown(JsonNode job, String parent, Set<String> known) {
+    for (Map.Entry<String, JsonNode> field : job.at(parent).properties()) {
+      String name = field.getKey();
+      if (!known.contains(name)) {
+        String hint = Suggestions.didYouMean(name, known);
+        throw refuse(
+            parent + "/" + name,
+            "a " + KIND + " has no field '" + name + "' here." + (hint.isEmpty() ? " Remove it." : hint));
+      }
+    }
+  }
+
+  private int line(String field) {
+    return lines.getOrDefault(field, lines.getOrDefault("/spec", 1));
+  }
+
+  private RefusedException refuse(String field, String cause) {
+    return new RefusedException(fileName + ":" + line(field) + ": " + cause);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.millrace.cli;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.control.ControlApi;
+import dev.millrace.runtime.coordinator.JobSetup;
+import dev.millrace.runtime.network.Token;
+import dev.millrace.runtime.storage.Storage;
+import dev.millrace.runtime.worker.Worker;
+import dev.millrace.runtime.worker.WorkerIdentity;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "worker",
+    hidden = true,
+    description = "Runs one worker of a job, as the operator's pods do.")
+final class WorkerCommand implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Option(names = "--program", required = true, description = "The SQL script.")
+  private Path program = Path.of("");
+
+  @Option(names = "--storage", required = true, description = "The job's state folder.")
+  private String location = "";
+
+  @Option(names = "--resource", required = true, description = "The UID of the job's resource.")
+  private String resource = "";
+
+  @Option(names = "--revision", required = true, description = "The revision of this program.")
+  private String revision = "";
+
+  @Option(names = "--index", required = true, description = "A number, or a name ending in -N.")
+  private String index = "";
+
+  @Option(names = "--slots", description = "How many subtasks of an operator each worker runs.")
+  private int slots = 1;
+
+  @Option(names = "--host", description = "The address to listen on, which others can reach.")
+  private String host = "127.0.0.1";
+
+  @Option(names = "--control-port", description = "The port of the control API.")
+  private int controlPort = ControlApi.DEFAULT_CONTROL_PORT;
+
+  @Option(names = "--data-port", description = "The port for other workers.")
+  private int dataPort = ControlApi.DEFAULT_DATA_PORT;
+
+  @Option(names = "-D", description = "An option, as in SET.")
+  private Map<String, String> options = new LinkedHashMap<>();
+
+  WorkerCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    String token = System.getenv(ControlApi.TOKEN_VARIABLE);
+    if (token == null || token.isBlank()) {
+      throw new RefusedException("Set " + ControlApi.TOKEN_VARIABLE + " to the job's token.");
+    }
+    String number = index.substring(index.lastIndexOf('-') + 1);
+    if (!number.matches("\\d{1,9}") || slots < 1) {
+      throw new RefusedException("--index must end in a number, and --slots must be positive.");
+    }
+    WorkerIdentity identity =
+        new WorkerIdentity(
+            resource, revision, Integer.parseInt(number), host, controlPort, dataPort, new Token(token));
+    Storage storage = Locations.storage(location);
+    try (Worker worker = new Worker(identity, storage)) {
+      worker.run(() -> plan(storage), terminal.out());
+    }
+    return 0;
+  }
+
+  private JobSetup plan(Storage storage) {
+    JobDefinition definition =
+        new JobDefinition("spec.sql", JobFile.readText(program), options, Map.of());
+    PlannedJob job = PlannedJob.of(definition, terminal);
+    if (job.graph().nodes().isEmpty()) {
+      throw new RefusedException("spec.sql has no INSERT, so there is nothing to run. Add one.");
+    }
+    return new JobSetup(job.graph(), job.settings(), slots, storage, true, Set.of());
+  }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.runtime.exchange;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class InboxTest {
+  private static final Signal BARRIER = new Barrier(7, false, true).toSignal();
+
+  private final Inbox inbox = new Inbox();
+
+  @Test
+  void aChannelIsHeldFromItsBarrierUntilResumed() throws Exception {
+    Inbox.Channel fast = inbox.addChannel(0);
+    Inbox.Channel slow = inbox.addChannel(0);
+    fast.put(BARRIER);
+    fast.put(watermark(9));
+    slow.put(watermark(1));
+    assertThat(drain()).containsExactly(BARRIER, watermark(1));
+    slow.put(BARRIER);
+    assertThat(drain()).containsExactly(BARRIER);
+    inbox.resume();
+    assertThat(drain()).containsExactly(watermark(9));
+  }
+
+  @Test
+  void onlyTheLastOfARunOfWatermarksWaits() throws Exception {
+    Inbox.Channel channel = inbox.addChannel(0);
+    List.of(watermark(1), watermark(2), Signal.IDLE, watermark(3)).forEach(channel::put);
+    assertThat(drain()).containsExactly(watermark(2), Signal.IDLE, watermark(3));
+  }
+
+  private static Signal watermark(long time) {
+    return new Signal(Signal.Kind.WATERMARK, time);
+  }
+
+  private List<Object> drain() throws InterruptedException {
+    List<Object> items = new ArrayList<>();
+    for (var next = inbox.poll(0); next != null; next = inbox.poll(0)) {
+      items.add(next.item());
+    }
+    return items;
+  }
+}

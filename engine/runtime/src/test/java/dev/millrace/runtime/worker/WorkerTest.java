@@ -1,0 +1,197 @@
+package dev.millrace.runtime.worker;
+
+import static dev.millrace.runtime.control.ControlApi.ASSIGN;
+import static dev.millrace.runtime.control.ControlApi.HANDOVER;
+import static dev.millrace.runtime.control.ControlApi.RELEASE;
+import static dev.millrace.runtime.control.ControlApi.STATUS;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.runtime.control.AssignRequest;
+import dev.millrace.runtime.control.ControlApi;
+import dev.millrace.runtime.control.WorkerStatus.State;
+import dev.millrace.runtime.log.JobLog;
+import dev.millrace.runtime.network.Greeting;
+import dev.millrace.runtime.storage.FileStorage;
+import dev.millrace.runtime.util.Json;
+import java.io.DataOutputStream;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WorkerTest {
+  private static final long ROWS = 100_000;
+
+  @TempDir Path folder;
+  private final CountingJob job = new CountingJob(ROWS);
+  private final List<TestWorker> workers = new ArrayList<>();
+
+  @AfterEach
+  void stopWorkers() throws Exception {
+    for (TestWorker worker : workers) {
+      worker.close();
+    }
+  }
+
+  @Test
+  void outputIsExactThroughRescalesCrashesAndAnUpgrade() throws Exception {
+    TestWorker first = start("a", 0);
+    TestWorker second = start("a", 1);
+    start("a", 2);
+    assertThat(first.move(ASSIGN, "a", 1)).isEqualTo(200);
+    feed(5_000);
+
+    job.available.set(15_000);
+    handOver(first, "a", 3);
+    feed(20_000);
+    assertThat(first.status().job().lastSavepoint()).isNotNull();
+    assertThat(first.status().job().pauseMillis()).isNotNull();
+
+    job.available.set(30_000);
+    second.close();
+    until(() -> first.status().state() == State.RECOVERING);
+    start("a", 1);
+    feed(40_000);
+
+    job.available.set(50_000);
+    first.close();
+    TestWorker replacement = start("a", 0);
+    feed(60_000);
+
+    TestWorker upgraded = start("b", 0);
+    start("b", 1);
+    job.available.set(70_000);
+    handOver(replacement, "b", 2);
+    feed(ROWS);
+    until(() -> upgraded.status().state() == State.FINISHED);
+    assertThat(job.output()).isEqualTo(CountingJob.expected(ROWS));
+  }
+
+  @Test
+  void outputThatFailedToPublishIsPublishedAfterRecovery() throws Exception {
+    job.failNextPublish = true;
+    start("a", 0).move(ASSIGN, "a", 1);
+    feed(1_000);
+    assertThat(job.failNextPublish).isFalse();
+  }
+
+  @Test
+  void anAssignmentFencesTheRunningRevision() throws Exception {
+    TestWorker old = start("a", 0);
+    old.move(ASSIGN, "a", 1);
+    feed(1_000);
+    job.available.set(50_000);
+    assertThat(start("b", 0).move(ASSIGN, "b", 1)).isEqualTo(200);
+    feed(60_000);
+    until(() -> old.status().state() == State.STANDBY);
+  }
+
+  @Test
+  void aBlockedSinkHoldsBackSourcesInOtherProcesses() throws Exception {
+    job.sinkGate = new CountDownLatch(1);
+    job.available.set(ROWS);
+    start("a", 1);
+    start("a", 0).move(ASSIGN, "a", 2);
+    until(() -> job.read.get() > 0);
+    Awaitility.await().during(Duration.ofMillis(700)).until(() -> job.read.get() < ROWS);
+    job.sinkGate.countDown();
+    feed(ROWS);
+  }
+
+  @Test
+  void aRevisionThatWouldLoseStateIsRefusedWhileTheOldOneRuns() throws Exception {
+    start("a", 0).move(ASSIGN, "a", 1);
+    feed(1_000);
+    TestWorker edited = new TestWorker(new FileStorage(folder), job.graph("other"), "b", 0);
+    workers.add(edited);
+    until(() -> edited.status().state() == State.REFUSED);
+    assertThat(edited.status().problem()).contains("would lose state", "counts");
+    feed(2_000);
+  }
+
+  @Test
+  void aDamagedSnapshotFailsTheJobByName() throws Exception {
+    TestWorker worker = start("a", 0);
+    worker.move(ASSIGN, "a", 1);
+    feed(1_000);
+    handOver(worker, "a", 0);
+    Path savepoint = folder.resolve(worker.status().job().lastSavepoint().path());
+    Files.writeString(savepoint, "rubbish");
+    worker.move(ASSIGN, "a", 1);
+    until(() -> worker.status().state() == State.FAILED);
+    assertThat(worker.status().problem()).contains(savepoint + " is damaged");
+  }
+
+  @Test
+  void theControlPortDemandsTheToken() throws Exception {
+    TestWorker worker = start("a", 0);
+    AssignRequest request = new AssignRequest(0, "a", 1, "Test", 0, false);
+    for (String token : new String[] {null, "another-token"}) {
+      assertThat(worker.call(STATUS, null, token).statusCode()).isEqualTo(401);
+      for (String path : List.of(ASSIGN, HANDOVER, RELEASE)) {
+        assertThat(worker.call(path, request, token).statusCode()).isEqualTo(401);
+      }
+    }
+    assertThat(worker.call(ASSIGN, List.of(1), TestWorker.TOKEN).statusCode()).isEqualTo(400);
+    assertThat(worker.status().job().assignment()).isNull();
+    assertThat(worker.call(ASSIGN, request, TestWorker.TOKEN).statusCode()).isEqualTo(200);
+    assertThat(worker.call(ASSIGN, request, TestWorker.TOKEN).statusCode()).isEqualTo(409);
+    feed(1_000);
+    assertThat(new String(worker.call(ControlApi.METRICS, null, null).body(), UTF_8))
+        .contains("millrace_records_total{kind=\"Count\",node=\"1\"} 5000.0");
+  }
+
+  @Test
+  void theDataPortHangsUpOnACallerWithoutTheToken() throws Exception {
+    start("a", 0).move(ASSIGN, "a", 2);
+    JobLog log = new JobLog(new FileStorage(folder), new Random(1));
+    until(() -> log.tail().state().claim() != null);
+    var claim = log.tail().state().claim();
+    int port = Integer.parseInt(claim.address().substring(claim.address().indexOf(':') + 1));
+    byte[] greeting = Json.write(new Greeting(Greeting.Purpose.COORDINATION, claim.number(), 1, "", ""));
+    for (byte[] first : List.of("another-token".getBytes(UTF_8), greeting, new byte[0])) {
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+        socket.setSoTimeout(10_000);
+        DataOutputStream out = new DataOutputStream(socket.getOutputStream());
+        out.writeInt(first.length == 0 ? 100_000_000 : first.length);
+        out.write(first);
+        assertThat(socket.getInputStream().read()).isEqualTo(-1);
+      }
+    }
+    start("a", 1);
+    feed(1_000);
+  }
+
+  private TestWorker start(String revision, int index) throws Exception {
+    TestWorker worker = new TestWorker(new FileStorage(folder), job.graph("v1"), revision, index);
+    workers.add(worker);
+    return worker;
+  }
+
+  private void feed(long perSplit) {
+    job.available.set(perSplit);
+    until(() -> job.output().size() >= perSplit * CountingJob.SPLITS);
+    assertThat(job.output().equals(CountingJob.expected(perSplit))).as("exact output").isTrue();
+  }
+
+  private static void handOver(TestWorker from, String revision, int parallelism) throws Exception {
+    long before = from.status().job().assignment().number();
+    until(() -> from.move(HANDOVER, revision, parallelism) == 200);
+    until(() -> from.status().job().assignment().number() > before);
+  }
+
+  private static void until(Callable<Boolean> condition) {
+    Awaitility.await().atMost(Duration.ofSeconds(60)).until(condition);
+  }
+}
