@@ -118,7 +118,7 @@ public record JobState(
     return new JobState(lineage, origin, owner, confirmed, claim, List.copyOf(kept), !hasOutput, finished);
   }
 
-  JobState withOutputPublished() {
+  public JobState withOutputPublished() {
     return new JobState(lineage, origin, owner, placement, claim, snapshots, true, finished);
   }
 

@@ -84,7 +84,7 @@ final class Duty {
     }
     boolean assigned = job.mayClaim(identity.resource(), identity.revision());
     if (tail.number() != checkedEntry) {
-      if (!fits(tail)) {
+      if (!fits(tail, assigned)) {
         return;
       }
       checkedEntry = tail.number();
@@ -103,13 +103,14 @@ final class Duty {
   }
 
   /** Throws if the program could not start from the log as it stands; false to look again. */
-  private boolean fits(LogEntry tail) throws IOException {
+  private boolean fits(LogEntry tail, boolean assigned) throws IOException {
     try {
       new SnapshotStore(setup.storage()).requireLog(tail);
-      RestorePoint.of(setup, tail.state());
+      // Until the job is assigned here, publishing its output is the running owner's work.
+RestorePoint.of(setup, assigned ? tail.state() : tail.state().withOutputPublished());
       return true;
     } catch (RuntimeException e) {
-      // A running owner may have moved on, and collected the snapshot or published its output.
+      // A running owner may have moved on, and collected the snapshot.
       if (log.tail().number() != tail.number()) {
         return false;
       }
