@@ -23,6 +23,7 @@
     <module>engine/connectors</module>
     <module>engine/sql</module>
     <module>engine/cli</module>
+    <module>engine/benchmarks</module>
     <module>operator</module>
   </modules>
 
