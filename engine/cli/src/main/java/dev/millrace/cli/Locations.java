@@ -41,7 +41,9 @@ final class Locations {
       return Path.of(location);
     }
     throw new RefusedException(
-        "State cannot be kept in '" + scheme.group(1) + ":' storage. Give a folder or a file: URI.");
+        "State cannot be kept in '"
+            + scheme.group(1)
+            + ":' storage. Give a folder or a file: URI.");
   }
 
   static Storage storage(String location) {
@@ -76,7 +78,9 @@ final class Locations {
     }
     Path folder = path.getParent();
     Path root = folder == null ? null : folder.getParent();
-    if (root == null || !Files.exists(path) || !path.startsWith(root.resolve(SnapshotStore.MANIFESTS))) {
+    if (root == null
+        || !Files.exists(path)
+        || !path.startsWith(root.resolve(SnapshotStore.MANIFESTS))) {
       throw new RefusedException(
           path + " is no snapshot. Give a state folder, or a path that `millrace state` lists.");
     }

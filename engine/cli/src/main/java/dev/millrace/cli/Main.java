@@ -56,7 +56,8 @@ public final class Main {
   }
 
   private static PrintStream open(FileDescriptor descriptor) {
-    return new PrintStream(new BufferedOutputStream(new FileOutputStream(descriptor)), false, UTF_8);
+    return new PrintStream(
+        new BufferedOutputStream(new FileOutputStream(descriptor)), false, UTF_8);
   }
 
   static final class Version implements CommandLine.IVersionProvider {

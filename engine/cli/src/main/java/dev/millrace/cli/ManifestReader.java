@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -10,7 +11,7 @@ import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.table.OptionException;
 import dev.millrace.runtime.util.Suggestions;
-import java.io.IOException;import com.fasterxml.jackson.core.StreamReadFeature;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -111,7 +112,9 @@ final class ManifestReader {
       if (e instanceof JsonProcessingException syntax && syntax.getLocation() != null) {
         place += ":" + syntax.getLocation().getLineNr();
         cause =
-            syntax.getOriginalMessage().lines()
+            syntax
+                .getOriginalMessage()
+                .lines()
                 .filter(line -> !line.isBlank() && !line.startsWith(" "))
                 .reduce((first, second) -> first + ", " + second)
                 .orElse(cause);
@@ -142,7 +145,12 @@ final class ManifestReader {
         String hint = Suggestions.didYouMean(name, known);
         throw refuse(
             parent + "/" + name,
-            "a " + KIND + " has no field '" + name + "' here." + (hint.isEmpty() ? " Remove it." : hint));
+            "a "
+                + KIND
+                + " has no field '"
+                + name
+                + "' here."
+                + (hint.isEmpty() ? " Remove it." : hint));
       }
     }
   }

@@ -14,7 +14,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "run",
-    description = "Runs a job in this process. A manifest is watched, and the job follows its edits.",
+    description =
+        "Runs a job in this process. A manifest is watched, and the job follows its edits.",
     footer = "%nExample: millrace run job.sql --parallelism 2 --state-dir state")
 final class RunCommand implements Callable<Integer> {
   private final Terminal terminal;

@@ -7,10 +7,11 @@ import dev.millrace.runtime.checkpoint.StoredState;
 import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.coordinator.Coordinator.Outcome;
+import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.MemoryStorage;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.worker.LocalJob;
-import java.io.IOException;import dev.millrace.runtime.protocol.Failure;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -85,7 +86,8 @@ final class Supervisor {
         }
       }
       if (terminal.out().checkError()) {
-        throw new MillraceException("Standard output is closed or full, so results were not shown.");
+        throw new MillraceException(
+            "Standard output is closed or full, so results were not shown.");
       }
       if (outcome == Outcome.HANDED_OVER && !shutdown.isRequested()) {
         return next;
@@ -125,11 +127,13 @@ final class Supervisor {
         }
         List<StoredState> states = job.graph().states().stream().map(StoredState::of).toList();
         local(edited)
-            .requireFits(new Manifest("", 0, job.settings().maxParallelism(), false, states, List.of()));
+            .requireFits(
+                new Manifest("", 0, job.settings().maxParallelism(), false, states, List.of()));
         terminal.tell("The manifest has changed. Taking a savepoint.");
         return edited;
       } catch (RefusedException refused) {
-        terminal.tell("The edit is refused, and the job runs on as it was. " + refused.getMessage());
+        terminal.tell(
+            "The edit is refused, and the job runs on as it was. " + refused.getMessage());
         return null;
       }
     }
@@ -138,14 +142,19 @@ final class Supervisor {
       SnapshotInfo savepoint = newest;
       if (outcome == Outcome.FINISHED && !started) {
         terminal.tell(
-            "The job in " + storage.describe("") + " has finished. Give a new folder to run it again.");
+            "The job in "
+                + storage.describe("")
+                + " has finished. Give a new folder to run it again.");
       } else if (outcome == Outcome.HANDED_OVER && durable && savepoint != null) {
         terminal.tell(
-            "Stopped with the savepoint " + storage.describe(savepoint.path()) + "\nThe same command resumes.");
+            "Stopped with the savepoint "
+                + storage.describe(savepoint.path())
+                + "\nThe same command resumes.");
       }
     }
 
-    private static @Nullable Outcome awaitTick(FutureTask<Outcome> running) throws InterruptedException {
+    private static @Nullable Outcome awaitTick(FutureTask<Outcome> running)
+        throws InterruptedException {
       try {
         return running.get(TICK_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException stillRunning) {

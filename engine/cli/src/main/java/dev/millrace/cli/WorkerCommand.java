@@ -69,7 +69,13 @@ final class WorkerCommand implements Callable<Integer> {
     }
     WorkerIdentity identity =
         new WorkerIdentity(
-            resource, revision, Integer.parseInt(number), host, controlPort, dataPort, new Token(token));
+            resource,
+            revision,
+            Integer.parseInt(number),
+            host,
+            controlPort,
+            dataPort,
+            new Token(token));
     Storage storage = Locations.storage(location);
     try (Worker worker = new Worker(identity, storage)) {
       worker.run(() -> plan(storage), terminal.out());

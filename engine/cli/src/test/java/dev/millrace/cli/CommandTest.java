@@ -78,7 +78,8 @@ class CommandTest {
     if (damage.equals("delete")) {
       Files.delete(file);
     }
-    for (Invocation failed : List.of(completed("run", script, "--state-dir", state), completed("state", state))) {
+    for (Invocation failed :
+        List.of(completed("run", script, "--state-dir", state), completed("state", state))) {
       assertThat(failed.status()).isEqualTo(1);
       assertThat(failed.err()).contains(file.toString(), "damaged").doesNotContain("\tat ");
     }

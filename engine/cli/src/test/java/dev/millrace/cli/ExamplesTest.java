@@ -2,11 +2,11 @@ package dev.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExamplesTest {
   private static final Path EXAMPLES = Path.of("../../examples");
@@ -16,7 +16,8 @@ class ExamplesTest {
     try (Invocation job = new Invocation("run", EXAMPLES.resolve("quickstart.yaml"))) {
       Invocation.until(() -> job.rows().size() >= 3 || job.err().contains("Error"));
       assertThat(job.stop()).as(job.err()).isZero();
-      assertThat(job.rows()).allMatch(row -> row.matches("\\+I\\[\\S+, [123], \\d+, \\d+\\.\\d\\d]"));
+      assertThat(job.rows())
+          .allMatch(row -> row.matches("\\+I\\[\\S+, [123], \\d+, \\d+\\.\\d\\d]"));
     }
   }
 
@@ -31,8 +32,7 @@ class ExamplesTest {
   }
 
   @Test
-  void theJobThatTrainsTheLaunchersArchiveIsValid(@TempDir Path folder)
-      throws IOException {
+  void theJobThatTrainsTheLaunchersArchiveIsValid(@TempDir Path folder) throws IOException {
     Path training = Path.of("src/main/training").toAbsolutePath();
     String manifest =
         Files.readString(training.resolve("job.yaml"))

@@ -35,7 +35,10 @@ final class Invocation implements AutoCloseable {
   }
 
   static void until(Callable<Boolean> condition) {
-    Awaitility.await().atMost(Duration.ofSeconds(90)).pollInterval(Duration.ofMillis(10)).until(condition);
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(90))
+        .pollInterval(Duration.ofMillis(10))
+        .until(condition);
   }
 
   int status() {

@@ -45,7 +45,8 @@ class ResumeTest {
           out.write(user + "," + amount + "," + time + "\n");
           for (long end = 30; end <= 60; end += 30) {
             long[] totals =
-                windows.computeIfAbsent(user + "," + (time / 30_000 * 30 + end), key -> new long[2]);
+                windows.computeIfAbsent(
+                    user + "," + (time / 30_000 * 30 + end), key -> new long[2]);
             totals[0]++;
             totals[1] += amount;
           }

@@ -27,7 +27,12 @@ record Case(Path file, String script) {
     // Printing each value as text also compares the types, such as the scale of a DECIMAL.
     String values =
         query.columns("").stream()
-            .map(term -> (term.type() == Relation.Type.DOUBLE ? "'~' || " : "") + "CAST(" + term.sql() + " AS STRING)")
+            .map(
+                term ->
+                    (term.type() == Relation.Type.DOUBLE ? "'~' || " : "")
+                        + "CAST("
+                        + term.sql()
+                        + " AS STRING)")
             .collect(Collectors.joining(", "));
     String columns =
         IntStream.range(0, query.types().size())
@@ -37,8 +42,14 @@ record Case(Path file, String script) {
         "SET 'table.local-time-zone' = 'UTC';\n"
             + tables
             + queries.views()
-            + "CREATE TABLE shown (" + columns + ") WITH ('connector' = 'print');\n"
-            + "INSERT INTO shown SELECT " + values + " FROM (" + query.sql() + ");\n";
+            + "CREATE TABLE shown ("
+            + columns
+            + ") WITH ('connector' = 'print');\n"
+            + "INSERT INTO shown SELECT "
+            + values
+            + " FROM ("
+            + query.sql()
+            + ");\n";
     return new Case(Files.writeString(folder.resolve("job.sql"), script), script);
   }
 
@@ -47,8 +58,14 @@ record Case(Path file, String script) {
     Map<String, Integer> rows = new TreeMap<>();
     for (Matcher line = PRINTED.matcher(printed); line.find(); ) {
       String row =
-          DOUBLE.matcher(line.group(2))
-              .replaceAll(number -> "~" + new BigDecimal(number.group(1)).round(new MathContext(12)).stripTrailingZeros());
+          DOUBLE
+              .matcher(line.group(2))
+              .replaceAll(
+                  number ->
+                      "~"
+                          + new BigDecimal(number.group(1))
+                              .round(new MathContext(12))
+                              .stripTrailingZeros());
       rows.merge(row, line.group(1).equals("+") ? 1 : -1, Integer::sum);
     }
     rows.values().removeIf(count -> count == 0);

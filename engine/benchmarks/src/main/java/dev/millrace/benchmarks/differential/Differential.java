@@ -34,7 +34,9 @@ public final class Differential implements Callable<Integer> {
   @Option(names = "--work", required = true, description = "Gets a folder for each seed.")
   private Path work = Path.of("");
 
-  @Parameters(arity = "1..*", description = "A command that runs the script named after it on Flink.")
+  @Parameters(
+      arity = "1..*",
+      description = "A command that runs the script named after it on Flink.")
   private List<String> flink = new ArrayList<>();
 
   public static void main(String[] arguments) {
@@ -80,12 +82,16 @@ public final class Differential implements Callable<Integer> {
     return Files.exists(answer) ? Files.readString(answer) : null;
   }
 
-  private static @Nullable String compare(Map<String, Integer> expected, Case generated, int parallelism) {
+  private static @Nullable String compare(
+      Map<String, Integer> expected, Case generated, int parallelism) {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     try {
       Map<String, String> options = Map.of(JobSettings.PARALLELISM, Integer.toString(parallelism));
       Program program = SqlCompiler.compile("job.sql", generated.script(), options, Map.of());
-      LocalJob.run(program.graph(), JobSettings.of(program.settings()), new PrintStream(printed, true, UTF_8));
+      LocalJob.run(
+          program.graph(),
+          JobSettings.of(program.settings()),
+          new PrintStream(printed, true, UTF_8));
     } catch (RuntimeException | AssertionError e) {
       return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
     }
@@ -96,6 +102,10 @@ public final class Differential implements Callable<Integer> {
     return rows.isEmpty()
         ? null
         : "%d rows differ; Flink has %d and Millrace %d of %s"
-            .formatted(rows.size(), expected.getOrDefault(rows.first(), 0), actual.getOrDefault(rows.first(), 0), rows.first());
+            .formatted(
+                rows.size(),
+                expected.getOrDefault(rows.first(), 0),
+                actual.getOrDefault(rows.first(), 0),
+                rows.first());
   }
 }

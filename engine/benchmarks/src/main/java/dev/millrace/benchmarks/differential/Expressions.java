@@ -47,7 +47,10 @@ final class Expressions {
     for (int left = dice.between(1, 4); left > 0; left--) {
       Term argument = dice.pick(columns);
       boolean exact = argument.type() == Type.INT || argument.type() == Type.DECIMAL;
-      String function = exact ? dice.pick("COUNT", "MIN", "MAX", "SUM", "SUM", "AVG") : dice.pick("COUNT", "MIN", "MAX");
+      String function =
+          exact
+              ? dice.pick("COUNT", "MIN", "MAX", "SUM", "SUM", "AVG")
+              : dice.pick("COUNT", "MIN", "MAX");
       String operand = (dice.oneIn(4) ? "DISTINCT " : "") + argument.sql();
       boolean counts = function.equals("COUNT");
       String call = function + "(" + (counts && dice.oneIn(3) ? "*" : operand) + ")";
@@ -83,51 +86,106 @@ final class Expressions {
     return switch (type) {
       case INT ->
           dice.pick(
-              "({INT} + {INT})", "({INT} - {INT})", "({INT} * {n})", "({INT} / {n})",
-              "MOD({INT}, {n})", "ABS({INT})", "SIGN({INT})", "(- {INT})",
-              "GREATEST({INT}, {INT})", "CHAR_LENGTH({STRING})", "POSITION('l' IN {STRING})",
-              "ASCII({STRING})", "TRY_CAST({STRING} AS INT)", "CAST({DECIMAL} AS BIGINT)",
-              "CAST({DOUBLE} AS INT)", "DAYOFWEEK({DATE})", "WEEK({DATE})", "QUARTER({DATE})",
-              "HOUR({TIMESTAMP})", "EXTRACT(DOY FROM {TIMESTAMP})",
-              "TIMESTAMPDIFF(DAY, {TIMESTAMP}, {TIMESTAMP})", "ROUND({INT}, -1)");
+              "({INT} + {INT})",
+              "({INT} - {INT})",
+              "({INT} * {n})",
+              "({INT} / {n})",
+              "MOD({INT}, {n})",
+              "ABS({INT})",
+              "SIGN({INT})",
+              "(- {INT})",
+              "GREATEST({INT}, {INT})",
+              "CHAR_LENGTH({STRING})",
+              "POSITION('l' IN {STRING})",
+              "ASCII({STRING})",
+              "TRY_CAST({STRING} AS INT)",
+              "CAST({DECIMAL} AS BIGINT)",
+              "CAST({DOUBLE} AS INT)",
+              "DAYOFWEEK({DATE})",
+              "WEEK({DATE})",
+              "QUARTER({DATE})",
+              "HOUR({TIMESTAMP})",
+              "EXTRACT(DOY FROM {TIMESTAMP})",
+              "TIMESTAMPDIFF(DAY, {TIMESTAMP}, {TIMESTAMP})",
+              "ROUND({INT}, -1)");
       case DECIMAL ->
           dice.pick(
-              "({DECIMAL} + {DECIMAL})", "({DECIMAL} - {INT})", "({DECIMAL} * {DECIMAL})",
-              "({DECIMAL} / {n})", "({DECIMAL} / 0.7)", "ROUND({DECIMAL}, 1)", "FLOOR({DECIMAL})",
-              "CEIL({DECIMAL})", "ABS({DECIMAL})", "TRUNCATE({DECIMAL}, 1)",
-              "CAST({INT} AS DECIMAL(24, 3))", "CAST({DOUBLE} AS DECIMAL(12, 1))",
+              "({DECIMAL} + {DECIMAL})",
+              "({DECIMAL} - {INT})",
+              "({DECIMAL} * {DECIMAL})",
+              "({DECIMAL} / {n})",
+              "({DECIMAL} / 0.7)",
+              "ROUND({DECIMAL}, 1)",
+              "FLOOR({DECIMAL})",
+              "CEIL({DECIMAL})",
+              "ABS({DECIMAL})",
+              "TRUNCATE({DECIMAL}, 1)",
+              "CAST({INT} AS DECIMAL(24, 3))",
+              "CAST({DOUBLE} AS DECIMAL(12, 1))",
               "TRY_CAST({STRING} AS DECIMAL(6, 2))");
       case DOUBLE ->
           dice.pick(
-              "({DOUBLE} + {DOUBLE})", "({DOUBLE} - {INT})", "({DOUBLE} / {n})", "ABS({DOUBLE})",
-              "SQRT(ABS({DOUBLE}))", "POWER({DOUBLE}, 2)", "FLOOR({DOUBLE})",
-              "CAST({DECIMAL} AS DOUBLE)", "LEAST({DOUBLE}, {DOUBLE})");
+              "({DOUBLE} + {DOUBLE})",
+              "({DOUBLE} - {INT})",
+              "({DOUBLE} / {n})",
+              "ABS({DOUBLE})",
+              "SQRT(ABS({DOUBLE}))",
+              "POWER({DOUBLE}, 2)",
+              "FLOOR({DOUBLE})",
+              "CAST({DECIMAL} AS DOUBLE)",
+              "LEAST({DOUBLE}, {DOUBLE})");
       case STRING ->
           dice.pick(
-              "UPPER({STRING})", "LOWER({STRING})", "TRIM({STRING})", "INITCAP({STRING})",
-              "({STRING} || {STRING})", "CONCAT_WS('-', {STRING}, {STRING})", "REVERSE({STRING})",
-              "SUBSTRING({STRING} FROM {n} FOR {n})", "LPAD({STRING}, {n}, '*')",
-              "LEFT({STRING}, {n})", "REPLACE({STRING}, 'l', {STRING})", "MD5({STRING})",
-              "SPLIT_INDEX({STRING}, ',', 1)", "REGEXP_REPLACE({STRING}, '[a-e]+', '#')",
-              "REGEXP_EXTRACT({STRING}, '([a-z]+)', 1)", "CAST({INT} AS STRING)",
-              "CAST({DECIMAL} AS STRING)", "CAST({DATE} AS STRING)", "CAST({BOOLEAN} AS STRING)",
+              "UPPER({STRING})",
+              "LOWER({STRING})",
+              "TRIM({STRING})",
+              "INITCAP({STRING})",
+              "({STRING} || {STRING})",
+              "CONCAT_WS('-', {STRING}, {STRING})",
+              "REVERSE({STRING})",
+              "SUBSTRING({STRING} FROM {n} FOR {n})",
+              "LPAD({STRING}, {n}, '*')",
+              "LEFT({STRING}, {n})",
+              "REPLACE({STRING}, 'l', {STRING})",
+              "MD5({STRING})",
+              "SPLIT_INDEX({STRING}, ',', 1)",
+              "REGEXP_REPLACE({STRING}, '[a-e]+', '#')",
+              "REGEXP_EXTRACT({STRING}, '([a-z]+)', 1)",
+              "CAST({INT} AS STRING)",
+              "CAST({DECIMAL} AS STRING)",
+              "CAST({DATE} AS STRING)",
+              "CAST({BOOLEAN} AS STRING)",
               "DATE_FORMAT({TIMESTAMP}, 'yy/MM/dd HH')");
       case BOOLEAN ->
           dice.pick(
-              "({any} = {any})", "({any} <> {any})", "({any} < {any})", "({any} >= {any})",
-              "({any} IS NULL)", "({any} IS NOT NULL)", "({any} IS DISTINCT FROM {any})",
-              "({INT} > {DECIMAL})", "({INT} BETWEEN 1 AND {INT})", "({INT} IN (0, 1, {n}))",
-              "({INT} NOT IN (2, 5))", "({STRING} LIKE '%l%')", "({STRING} NOT LIKE '_')",
-              "({BOOLEAN} AND {BOOLEAN})", "({BOOLEAN} OR {BOOLEAN})", "(NOT {BOOLEAN})",
+              "({any} = {any})",
+              "({any} <> {any})",
+              "({any} < {any})",
+              "({any} >= {any})",
+              "({any} IS NULL)",
+              "({any} IS NOT NULL)",
+              "({any} IS DISTINCT FROM {any})",
+              "({INT} > {DECIMAL})",
+              "({INT} BETWEEN 1 AND {INT})",
+              "({INT} IN (0, 1, {n}))",
+              "({INT} NOT IN (2, 5))",
+              "({STRING} LIKE '%l%')",
+              "({STRING} NOT LIKE '_')",
+              "({BOOLEAN} AND {BOOLEAN})",
+              "({BOOLEAN} OR {BOOLEAN})",
+              "(NOT {BOOLEAN})",
               "({BOOLEAN} IS NOT TRUE)");
       case DATE ->
           dice.pick(
-              "({DATE} + INTERVAL '{n}' MONTH)", "({DATE} - INTERVAL '{n}' DAY)",
+              "({DATE} + INTERVAL '{n}' MONTH)",
+              "({DATE} - INTERVAL '{n}' DAY)",
               "CAST({TIMESTAMP} AS DATE)");
       case TIMESTAMP ->
           dice.pick(
-              "({TIMESTAMP} + INTERVAL '{n}' HOUR)", "TIMESTAMPADD(MONTH, {n}, {TIMESTAMP})",
-              "FLOOR({TIMESTAMP} TO DAY)", "CEIL({TIMESTAMP} TO MINUTE)",
+              "({TIMESTAMP} + INTERVAL '{n}' HOUR)",
+              "TIMESTAMPADD(MONTH, {n}, {TIMESTAMP})",
+              "FLOOR({TIMESTAMP} TO DAY)",
+              "CEIL({TIMESTAMP} TO MINUTE)",
               "CAST({DATE} AS TIMESTAMP(3))");
     };
   }

@@ -67,11 +67,15 @@ final class Queries {
     List<Term> keys = some(columns, 0, 2);
     String grouping = "";
     if (!keys.isEmpty()) {
-      grouping = " GROUP BY " + dice.pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)").formatted(list(keys));
+      grouping =
+          " GROUP BY "
+              + dice.pick("%s", "%s", "%s", "ROLLUP (%s)", "CUBE (%s)").formatted(list(keys));
       grouping += dice.oneIn(5) ? " HAVING COUNT(*) > 1" : "";
     }
     return select(
-        concat(keys, expressions.aggregates(columns, true)), "FROM " + view(input) + grouping, false);
+        concat(keys, expressions.aggregates(columns, true)),
+        "FROM " + view(input) + grouping,
+        false);
   }
 
   private Relation join(Relation left, Relation right) {
@@ -83,7 +87,8 @@ final class Queries {
     String bounds =
         " AND b.ts BETWEEN a.ts - INTERVAL '%d' SECOND AND a.ts + INTERVAL '%d' SECOND"
             .formatted(dice.between(0, 9), dice.between(1, 9));
-    return joined(left, right, dice.pick("", "LEFT ", "RIGHT ", "FULL "), equality(left, right) + bounds);
+    return joined(
+        left, right, dice.pick("", "LEFT ", "RIGHT ", "FULL "), equality(left, right) + bounds);
   }
 
   private Relation joined(Relation left, Relation right, String kind, String on) {
@@ -101,11 +106,28 @@ final class Queries {
     String from = " FROM " + view(inner) + " b";
     String test =
         switch (dice.between(0, 2)) {
-          case 0 -> column.sql() + dice.pick(" IN", " NOT IN") + " (SELECT " + other + from + " WHERE " + condition(inner.columns("b.")) + ")";
-          case 1 -> dice.pick("", "NOT ") + "EXISTS (SELECT 1" + from + " WHERE " + other + " = " + column.sql() + ")";
+          case 0 ->
+              column.sql()
+                  + dice.pick(" IN", " NOT IN")
+                  + " (SELECT "
+                  + other
+                  + from
+                  + " WHERE "
+                  + condition(inner.columns("b."))
+                  + ")";
+          case 1 ->
+              dice.pick("", "NOT ")
+                  + "EXISTS (SELECT 1"
+                  + from
+                  + " WHERE "
+                  + other
+                  + " = "
+                  + column.sql()
+                  + ")";
           default -> column.sql() + " < (SELECT MAX(" + other + ")" + from + ")";
         };
-    return select(some(outer.columns("a."), 1, 4), "FROM " + view(outer) + " a WHERE " + test, false);
+    return select(
+        some(outer.columns("a."), 1, 4), "FROM " + view(outer) + " a WHERE " + test, false);
   }
 
   private Relation setOperation(Relation left, Relation right) {
@@ -128,7 +150,10 @@ final class Queries {
         ordered.stream()
             .map(term -> term.sql() + dice.pick("", " DESC", " NULLS LAST"))
             .collect(Collectors.joining(", "));
-    String partition = Stream.of(window, list(keys)).filter(part -> !part.isEmpty()).collect(Collectors.joining(", "));
+    String partition =
+        Stream.of(window, list(keys))
+            .filter(part -> !part.isEmpty())
+            .collect(Collectors.joining(", "));
     List<Term> terms = concat(keys, ordered);
     if (dice.oneIn(2)) {
       terms.add(new Term("place", Type.INT));
@@ -136,7 +161,11 @@ final class Queries {
     return select(
         terms,
         "FROM (SELECT *, ROW_NUMBER() OVER (%s ORDER BY %s) AS place FROM %s) WHERE place <= %d"
-            .formatted(partition.isEmpty() ? "" : "PARTITION BY " + partition, order, view(input), dice.between(withOne ? 1 : 2, 4)),
+            .formatted(
+                partition.isEmpty() ? "" : "PARTITION BY " + partition,
+                order,
+                view(input),
+                dice.between(withOne ? 1 : 2, 4)),
         false);
   }
 
@@ -156,9 +185,17 @@ final class Queries {
       return top(windowAggregate(input, keys, window()), "window_start, window_end", true);
     }
     String partition = keys.isEmpty() ? "" : " PARTITION BY " + list(keys);
-    String window = session ? "SESSION(TABLE %s" + partition + ", DESCRIPTOR(ts), " + seconds(dice.between(3, 12)) + ")" : window();
+    String window =
+        session
+            ? "SESSION(TABLE %s"
+                + partition
+                + ", DESCRIPTOR(ts), "
+                + seconds(dice.between(3, 12))
+                + ")"
+            : window();
     Relation windows = windowAggregate(input, keys, window);
-    List<Term> bounds = List.of(new Term("window_start", Type.TIMESTAMP), new Term("window_end", Type.TIMESTAMP));
+    List<Term> bounds =
+        List.of(new Term("window_start", Type.TIMESTAMP), new Term("window_end", Type.TIMESTAMP));
     return select(concat(windows.columns(""), bounds), "FROM " + view(windows), false);
   }
 
@@ -169,7 +206,11 @@ final class Queries {
     left = windowAggregate(left, some(left.columns(""), 1, 1), window);
     right = windowAggregate(right, some(right.columns(""), 1, 1), window);
     String on = "a.window_start = b.window_start AND a.window_end = b.window_end";
-    return joined(left, right, dice.pick("", "LEFT ", "RIGHT ", "FULL "), on + (dice.oneIn(2) ? " AND " + equality(left, right) : ""));
+    return joined(
+        left,
+        right,
+        dice.pick("", "LEFT ", "RIGHT ", "FULL "),
+        on + (dice.oneIn(2) ? " AND " + equality(left, right) : ""));
   }
 
   /** Also has the columns window_start and window_end. */
@@ -192,7 +233,11 @@ final class Queries {
   private Relation over(Relation input) {
     List<Term> keys = some(input.columns(""), 0, 1);
     String frame =
-        dice.pick("ROWS BETWEEN " + dice.between(1, 4), "ROWS BETWEEN UNBOUNDED", "RANGE BETWEEN " + seconds(dice.between(2, 20)), "RANGE BETWEEN UNBOUNDED");
+        dice.pick(
+            "ROWS BETWEEN " + dice.between(1, 4),
+            "ROWS BETWEEN UNBOUNDED",
+            "RANGE BETWEEN " + seconds(dice.between(2, 20)),
+            "RANGE BETWEEN UNBOUNDED");
     List<Term> calls =
         expressions.aggregates(input.columns(""), false).stream()
             .map(call -> new Term(call.sql() + " OVER w", call.type()))
@@ -220,11 +265,13 @@ final class Queries {
                 dice.oneIn(3) ? " WITHIN " + seconds(dice.between(5, 20)) : "",
                 "B." + measured.sql() + dice.pick(" >= ", " <> ", " < ") + "A." + measured.sql(),
                 condition(input.columns("C.")));
-    return new Relation(sql, List.of(measured.type(), measured.type(), Type.INT, measured.type()), false);
+    return new Relation(
+        sql, List.of(measured.type(), measured.type(), Type.INT, measured.type()), false);
   }
 
   private String equality(Relation left, Relation right) {
-    List<Term> shared = left.columns("a.").stream().filter(term -> right.types().contains(term.type())).toList();
+    List<Term> shared =
+        left.columns("a.").stream().filter(term -> right.types().contains(term.type())).toList();
     Term key = dice.pick(shared.isEmpty() ? left.columns("a.") : shared);
     return key.sql() + " = " + expressions.of(key.type(), right.columns("b."), 0);
   }
@@ -235,7 +282,12 @@ final class Queries {
 
   private String view(Relation relation) {
     String name = "v" + viewCount++;
-    views.append("CREATE TEMPORARY VIEW ").append(name).append(" AS ").append(relation.sql()).append(";\n");
+    views
+        .append("CREATE TEMPORARY VIEW ")
+        .append(name)
+        .append(" AS ")
+        .append(relation.sql())
+        .append(";\n");
     return name;
   }
 
@@ -249,7 +301,8 @@ final class Queries {
   }
 
   private static List<Term> concat(List<Term> first, List<Term> second) {
-    return Stream.concat(first.stream(), second.stream()).collect(Collectors.toCollection(ArrayList::new));
+    return Stream.concat(first.stream(), second.stream())
+        .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private static String seconds(int count) {

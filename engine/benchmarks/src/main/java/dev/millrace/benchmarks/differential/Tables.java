@@ -20,7 +20,8 @@ final class Tables {
   private static final String COLUMNS =
       "c0 INT, c1 BIGINT, c2 DECIMAL(10, 2), c3 DOUBLE, c4 STRING, c5 STRING, c6 BOOLEAN, c7 DATE,"
           + " c8 TIMESTAMP(3)";
-  private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS");
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS");
   private static final LocalDateTime START = LocalDateTime.of(2024, 2, 28, 23, 59, 20);
   private static final int ROWS = 30;
 
@@ -55,7 +56,8 @@ final class Tables {
     long second = 0;
     for (int row = 0; row < ROWS; row++) {
       second += dice.oneIn(8) ? 15 : dice.between(1, 3);
-      String time = TIME.format(START.plusSeconds(second).plusNanos(dice.between(0, 1) * 500_000_000L));
+      String time =
+          TIME.format(START.plusSeconds(second).plusNanos(dice.between(0, 1) * 500_000_000L));
       lines.add(row(", \"ts\": \"" + time + "\""));
     }
     for (int row = 1; row < ROWS; row += 2) {
@@ -90,10 +92,22 @@ final class Tables {
             // Quarters add up exactly, in any order.
             "" + dice.between(-40, 200) / 4.0,
             quote(dice.pick("a", "b", "B", "cc", "")),
-            quote(dice.pick("Hello world", " pad ", "x,y,z", "12", "-7.5", "naïve", "a_b%", "b", "2024-03-01")),
+            quote(
+                dice.pick(
+                    "Hello world",
+                    " pad ",
+                    "x,y,z",
+                    "12",
+                    "-7.5",
+                    "naïve",
+                    "a_b%",
+                    "b",
+                    "2024-03-01")),
             "" + dice.oneIn(2),
             quote(LocalDate.of(2023, 12, 25).plusDays(dice.between(0, 14) * 6L).toString()),
-            quote(TIME.format(START.plusNanos(dice.between(-500_000_000, 500_000_000) * 9_000_000L))));
+            quote(
+                TIME.format(
+                    START.plusNanos(dice.between(-500_000_000, 500_000_000) * 9_000_000L))));
     StringJoiner fields = new StringJoiner(", ", "{", more + "}");
     for (int i = 0; i < values.size(); i++) {
       fields.add("\"c" + i + "\": " + (dice.oneIn(8) ? "null" : values.get(i)));
@@ -111,7 +125,14 @@ final class Tables {
 
   private static List<Type> types() {
     return List.of(
-        Type.INT, Type.INT, Type.DECIMAL, Type.DOUBLE, Type.STRING, Type.STRING, Type.BOOLEAN,
-        Type.DATE, Type.TIMESTAMP);
+        Type.INT,
+        Type.INT,
+        Type.DECIMAL,
+        Type.DOUBLE,
+        Type.STRING,
+        Type.STRING,
+        Type.BOOLEAN,
+        Type.DATE,
+        Type.TIMESTAMP);
   }
 }

@@ -67,7 +67,8 @@ public final class SnapshotStore {
 
   /** Refuses to take storage for new when it has lost its log but still holds snapshots. */
   public void requireLog(LogEntry tail) throws IOException {
-    if (tail.number() == 0 && !(storage.list(MANIFESTS).isEmpty() && storage.list(STATE).isEmpty())) {
+    if (tail.number() == 0
+        && !(storage.list(MANIFESTS).isEmpty() && storage.list(STATE).isEmpty())) {
       throw new DamagedStateException(
           "The job log "
               + storage.describe("log")

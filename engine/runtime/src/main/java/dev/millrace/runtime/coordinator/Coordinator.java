@@ -37,7 +37,7 @@ public final class Coordinator {
   /** Hears how the job is doing, on the coordinator's thread. */
   public interface Listener {
     /** Records flow, after the given snapshot if there was one. */
- default void running(@Nullable SnapshotInfo restored) {}
+    default void running(@Nullable SnapshotInfo restored) {}
 
     /** The snapshot is logged and its output published. */
     default void snapshotCompleted(SnapshotInfo snapshot, long millis) {}

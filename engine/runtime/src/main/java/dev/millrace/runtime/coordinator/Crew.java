@@ -1,8 +1,6 @@
 package dev.millrace.runtime.coordinator;
 
-import dev.millrace.api.MillraceException;
 import dev.millrace.runtime.protocol.Command;
-import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.protocol.Report;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +47,10 @@ public final class Crew {
   }
 
   List<Integer> missing() {
-    return IntStream.range(0, members.length()).filter(i -> members.get(i) == null).boxed().toList();
+    return IntStream.range(0, members.length())
+        .filter(i -> members.get(i) == null)
+        .boxed()
+        .toList();
   }
 
   List<String> addresses() {

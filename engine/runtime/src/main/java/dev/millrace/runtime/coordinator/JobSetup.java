@@ -3,7 +3,6 @@ package dev.millrace.runtime.coordinator;
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
-import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.storage.Storage;
 import java.util.Set;
@@ -24,7 +23,7 @@ public record JobSetup(
 
   /** Throws {@link RefusedException} if some subtask would own no key group. */
   public Topology topology(int parallelism) {
-graph.requireKeyGroupsFor(parallelism, settings.maxParallelism());
+    graph.requireKeyGroupsFor(parallelism, settings.maxParallelism());
     return new Topology(graph, parallelism, slotsPerWorker);
   }
 }

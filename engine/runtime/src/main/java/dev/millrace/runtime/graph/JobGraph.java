@@ -19,14 +19,16 @@ public record JobGraph(List<Node> nodes) {
   }
 
   /** Throws {@link RefusedException} if some subtask would own no key group. */
-public void requireKeyGroupsFor(int parallelism, int maxParallelism) {
- int widest = nodes.stream().mapToInt(Node::parallelism).reduce(parallelism, Math::max);
- if (widest > maxParallelism) {
-   throw new RefusedException("Parallelism %d is above the job's %d key groups (maxParallelism). Lower it.".formatted(widest, maxParallelism));
- }
-}
+  public void requireKeyGroupsFor(int parallelism, int maxParallelism) {
+    int widest = nodes.stream().mapToInt(Node::parallelism).reduce(parallelism, Math::max);
+    if (widest > maxParallelism) {
+      throw new RefusedException(
+          "Parallelism %d is above the job's %d key groups (maxParallelism). Lower it."
+              .formatted(widest, maxParallelism));
+    }
+  }
 
-/** Collects nodes in order. */
+  /** Collects nodes in order. */
   public static final class Builder {
     private final List<Node> nodes = new ArrayList<>();
     private final Set<String> stateIds = new HashSet<>();

@@ -27,7 +27,8 @@ public record JobState(
     boolean finished) {
 
   static final JobState EMPTY =
-      new JobState("", "", null, new Placement(null, null, true, null, null), null, List.of(), true, false);
+      new JobState(
+          "", "", null, new Placement(null, null, true, null, null), null, List.of(), true, false);
 
   /** The savepoints of this many handovers are kept, as the way back from a bad upgrade. */
   private static final int RETAINED_SAVEPOINTS = 3;
@@ -89,7 +90,7 @@ public record JobState(
     Assignment previous = placement.confirmed ? placement.assignment : placement.previous;
     return new JobState(
         lineage.isEmpty() ? firstLineage : lineage,
- origin,
+        origin,
         resource,
         new Placement(next, previous, request.parallelism() == 0, pausedAt, null),
         null,
@@ -115,7 +116,8 @@ public record JobState(
         kept.stream().filter(other -> other.savepoint() == snapshot.savepoint()).toList();
     int limit = snapshot.savepoint() ? RETAINED_SAVEPOINTS : retain;
     kept.removeAll(alike.subList(0, Math.max(0, alike.size() - limit)));
-    return new JobState(lineage, origin, owner, confirmed, claim, List.copyOf(kept), !hasOutput, finished);
+    return new JobState(
+        lineage, origin, owner, confirmed, claim, List.copyOf(kept), !hasOutput, finished);
   }
 
   public JobState withOutputPublished() {
@@ -136,7 +138,8 @@ public record JobState(
   JobState restored(String newLineage, String newOrigin, SnapshotInfo snapshot) {
     List<SnapshotInfo> kept = new ArrayList<>(snapshots);
     kept.add(snapshot);
-    return new JobState(newLineage, newOrigin, owner, placement, null, List.copyOf(kept), false, false);
+    return new JobState(
+        newLineage, newOrigin, owner, placement, null, List.copyOf(kept), false, false);
   }
 
   public JobView view(long entry) {

@@ -7,7 +7,8 @@ package dev.millrace.runtime.network;
  * @param fingerprint of the caller's job graph
  * @param address the caller's own data address
  */
-public record Greeting(Purpose purpose, long claim, int worker, String fingerprint, String address) {
+public record Greeting(
+    Purpose purpose, long claim, int worker, String fingerprint, String address) {
   public enum Purpose {
     /** Commands and reports, with the coordinator. */
     COORDINATION,

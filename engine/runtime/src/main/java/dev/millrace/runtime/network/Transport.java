@@ -50,7 +50,10 @@ public final class Transport implements AutoCloseable {
 
   /** The acceptor throws to turn a caller away. Port 0 picks a free one. */
   public Transport(
-      String host, int port, Token token, BiFunction<Greeting, Connection, Connection.Handler> acceptor)
+      String host,
+      int port,
+      Token token,
+      BiFunction<Greeting, Connection, Connection.Handler> acceptor)
       throws IOException {
     this.token = token;
     int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);

@@ -26,7 +26,11 @@ public sealed interface Command {
    * @param restored the operator states to restore
    */
   record Deploy(
-      long claim, String lineage, int parallelism, List<String> addresses, List<StoredState> restored)
+      long claim,
+      String lineage,
+      int parallelism,
+      List<String> addresses,
+      List<StoredState> restored)
       implements Command {}
 
   /** Every worker has deployed: connect to the others and run. */

@@ -78,7 +78,8 @@ public final class SplitMixer {
   public void add(List<SplitState> splits, long highestWatermark) {
     highest = Math.max(highest, highestWatermark);
     for (SplitState split : splits) {
-      ready.add(new Cursor(added++, split, node.eventTime() == null ? null : node.eventTime().get()));
+      ready.add(
+          new Cursor(added++, split, node.eventTime() == null ? null : node.eventTime().get()));
     }
   }
 

@@ -163,7 +163,8 @@ final class Chain {
     }
     environment
         .background()
-        .execute(() -> environment.coordinator().accept(write(barrier, ofSource, captured, pieces)));
+        .execute(
+            () -> environment.coordinator().accept(write(barrier, ofSource, captured, pieces)));
   }
 
   private Report write(

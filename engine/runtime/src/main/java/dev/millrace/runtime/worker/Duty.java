@@ -16,12 +16,15 @@ import dev.millrace.runtime.log.Ownership;
 import dev.millrace.runtime.protocol.Failure;
 import java.io.IOException;
 import java.util.Objects;
-import java.util.function.Consumer;import java.util.function.ToLongFunction;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Watches the job log, and does what it gives this worker to do: coordinate, follow or stand by. */
+/**
+ * Watches the job log, and does what it gives this worker to do: coordinate, follow or stand by.
+ */
 final class Duty {
   private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
   private static final long POLL_MILLIS = 50;
@@ -65,7 +68,8 @@ final class Duty {
         LOG.info(fenced.getMessage());
         show(State.STANDBY, null);
         // If the taker is a second worker 0, claiming back at once would start a fight.
-        awaitSilence(LONGEST_BACK_OFF_MILLIS + 3 * setup.settings().checkpointInterval().toMillis());
+        awaitSilence(
+            LONGEST_BACK_OFF_MILLIS + 3 * setup.settings().checkpointInterval().toMillis());
       } catch (IOException | RuntimeException e) {
         if (Thread.interrupted()) {
           throw new InterruptedException();
@@ -107,7 +111,7 @@ final class Duty {
     try {
       new SnapshotStore(setup.storage()).requireLog(tail);
       // Until the job is assigned here, publishing its output is the running owner's work.
-RestorePoint.of(setup, assigned ? tail.state() : tail.state().withOutputPublished());
+      RestorePoint.of(setup, assigned ? tail.state() : tail.state().withOutputPublished());
       return true;
     } catch (RuntimeException e) {
       // A running owner may have moved on, and collected the snapshot.
@@ -136,7 +140,8 @@ RestorePoint.of(setup, assigned ? tail.state() : tail.state().withOutputPublishe
   }
 
   private void coordinate() throws IOException, InterruptedException {
-    Ownership ownership = log.claim(identity.resource(), identity.revision(), participant.address());
+    Ownership ownership =
+        log.claim(identity.resource(), identity.revision(), participant.address());
     if (ownership == null) {
       return;
     }
@@ -149,7 +154,10 @@ RestorePoint.of(setup, assigned ? tail.state() : tail.state().withOutputPublishe
             new Coordinator.Listener() {
               @Override
               public void running(@Nullable SnapshotInfo restored) {
-                LOG.info("Running at parallelism {} from {}", ownership.assignment().parallelism(), restored == null ? "the start" : restored.path());
+                LOG.info(
+                    "Running at parallelism {} from {}",
+                    ownership.assignment().parallelism(),
+                    restored == null ? "the start" : restored.path());
                 show(trouble == null ? State.RUNNING : State.RECOVERING, trouble);
               }
 

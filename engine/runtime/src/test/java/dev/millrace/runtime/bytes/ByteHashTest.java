@@ -10,7 +10,8 @@ import org.junit.jupiter.api.Test;
 class ByteHashTest {
   @Test
   void storedStateKeepsItsKeyGroups() {
-    assertThat(Bytes.of("").hashCode() + " " + Bytes.of("millrace keys").hashCode()).isEqualTo("-462317212 1869883028");
+    assertThat(Bytes.of("").hashCode() + " " + Bytes.of("millrace keys").hashCode())
+        .isEqualTo("-462317212 1869883028");
   }
 
   @Test

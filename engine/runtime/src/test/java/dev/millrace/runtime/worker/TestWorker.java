@@ -31,7 +31,8 @@ final class TestWorker implements AutoCloseable {
     JobSetup setup = new JobSetup(graph, settings, 1, storage, true, Set.of());
     worker =
         new Worker(
-            new WorkerIdentity("uid", revision, index, "127.0.0.1", 0, 0, new Token(TOKEN)), storage);
+            new WorkerIdentity("uid", revision, index, "127.0.0.1", 0, 0, new Token(TOKEN)),
+            storage);
     thread =
         new Thread(
             () -> {
@@ -59,7 +60,8 @@ final class TestWorker implements AutoCloseable {
   }
 
   HttpResponse<byte[]> call(String path, Object body, String token) throws Exception {
-    var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + worker.controlPort() + path));
+    var request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + worker.controlPort() + path));
     if (token != null) {
       request.header("Authorization", "Bearer " + token);
     }

@@ -159,7 +159,8 @@ class WorkerTest {
     until(() -> log.tail().state().claim() != null);
     var claim = log.tail().state().claim();
     int port = Integer.parseInt(claim.address().substring(claim.address().indexOf(':') + 1));
-    byte[] greeting = Json.write(new Greeting(Greeting.Purpose.COORDINATION, claim.number(), 1, "", ""));
+    byte[] greeting =
+        Json.write(new Greeting(Greeting.Purpose.COORDINATION, claim.number(), 1, "", ""));
     for (byte[] first : List.of("another-token".getBytes(UTF_8), greeting, new byte[0])) {
       try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
         socket.setSoTimeout(10_000);
