@@ -19,12 +19,12 @@ spec:
     CREATE TABLE shown (label STRING, amount DOUBLE) WITH ('connector' = 'print');
     CREATE TABLE saved (label STRING, amount BIGINT, closed TIMESTAMP(3))
       WITH ('connector' = 'filesystem', 'path' = 'out', 'format' = 'json');
-    CREATE VIEW large AS SELECT * FROM visits WHERE spent * 2 > 1 AND page LIKE '/%';
+    CREATE VIEW costly AS SELECT * FROM visits WHERE spent * 2 > 1 AND page LIKE '/%';
 
     EXECUTE STATEMENT SET BEGIN
       INSERT INTO saved
       SELECT lowered, COUNT(DISTINCT visitor), window_end
-      FROM TABLE(TUMBLE(TABLE large, DESCRIPTOR(seen), INTERVAL '1' MINUTE))
+      FROM TABLE(TUMBLE(TABLE costly, DESCRIPTOR(seen), INTERVAL '1' MINUTE))
       GROUP BY window_start, window_end, lowered;
 
       INSERT INTO shown
