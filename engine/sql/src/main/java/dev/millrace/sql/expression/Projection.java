@@ -7,4 +7,7 @@ import dev.millrace.runtime.row.RowBatch;
 public interface Projection {
   /** One column for each expression, with the same rows and changes. */
   RowBatch apply(RowBatch batch);
+
+  /** Sets what CURRENT_WATERMARK gives from now on. */
+  default void watermark(long time) {}
 }

@@ -11,4 +11,7 @@ public interface RowFilter {
    * @param passed at least as long as the batch
    */
   int select(RowBatch batch, int[] passed);
+
+  /** Sets what CURRENT_WATERMARK gives from now on. */
+  default void watermark(long time) {}
 }

@@ -1,28 +1,71 @@
 package dev.millrace.sql.function;
 
+import dev.millrace.sql.function.declare.BuiltIn;
+import dev.millrace.sql.function.declare.Implementation;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
-import org.apache.calcite.sql2rel.StandardConvertletTable;
+import org.jspecify.annotations.Nullable;
 
-/** The one table of built-in functions and operators. */
+/** The one table of built-in functions and operators. docs/functions.md is made from it. */
 public final class FunctionTable {
+  /** The functions under one heading of the reference. */
+  record Section(String title, List<BuiltIn> entries) {}
+
+  static final List<Section> SECTIONS =
+      List.of(
+          new Section("Comparison", LogicFunctions.comparison()),
+          new Section("Logic", LogicFunctions.logic()),
+          new Section("Conditions", LogicFunctions.conditions()),
+          new Section("Conversion", LogicFunctions.conversion()),
+          new Section("Arithmetic", NumberFunctions.all()),
+          new Section("Strings", StringFunctions.all()),
+          new Section("Patterns", PatternFunctions.all()),
+          new Section("Hashes, encodings and addresses", EncodingFunctions.all()),
+          new Section("Time", TimeFunctions.all()),
+          new Section("Rows, arrays and maps", CollectionFunctions.all()),
+          new Section("Aggregates", AggregateFunctions.aggregates()),
+          new Section("With OVER", AggregateFunctions.overWindows()),
+          new Section("In MATCH_RECOGNIZE", AggregateFunctions.matching()));
+
+  private static final Map<String, BuiltIn> BY_NAME =
+      SECTIONS.stream()
+          .flatMap(section -> section.entries().stream())
+          .collect(Collectors.toMap(BuiltIn::name, entry -> entry));
+
+  private static final SqlOperatorTable OPERATORS = new OperatorLookup(BY_NAME);
+
+  private static final List<String> NAMES =
+      BY_NAME.values().stream()
+          .filter(entry -> entry.operator() instanceof SqlFunction)
+          .map(BuiltIn::name)
+          .sorted()
+          .toList();
+
   private FunctionTable() {}
 
   /** What the validator resolves calls against. */
   public static SqlOperatorTable operators() {
-    return SqlStdOperatorTable.instance();
+    return OPERATORS;
   }
 
   /** How validated calls become expressions, without Calcite's rewrites that change results. */
   public static SqlRexConvertletTable convertlets() {
-    return StandardConvertletTable.INSTANCE;
+    return new Convertlets();
   }
 
   /** The names of the functions, sorted. */
   public static List<String> names() {
-    return operators().getOperatorList().stream().map(SqlOperator::getName).sorted().toList();
+    return NAMES;
+  }
+
+  /** Goes by name, since Calcite makes calls of its own operators as it rewrites expressions. */
+  public static @Nullable Implementation implementation(SqlOperator operator) {
+    BuiltIn entry = BY_NAME.get(operator.getName());
+    return entry == null ? null : entry.implementation();
   }
 }

@@ -1,0 +1,109 @@
+package dev.millrace.sql.function.body;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A pattern of {@link DateTimeFormatter}. The usual ones are written straight as bytes. */
+public final class TimeFormat {
+  private static final Pattern PLAIN =
+      Pattern.compile("(?:(?:yyyy|MM|dd|HH|mm|ss|SSS)(?<=(.))(?!\\1)|[-:/ .,_])++");
+
+  private final DateTimeFormatter formatter;
+
+  /** The pattern, if it holds only separators and fields of fixed width. */
+  private final byte @Nullable [] plain;
+
+  private TimeFormat(String pattern) {
+    try {
+      formatter = DateTimeFormatter.ofPattern(pattern, Locale.US);
+    } catch (IllegalArgumentException e) {
+      throw invalid(pattern, e);
+    }
+    plain = isPlain(pattern) ? Text.of(pattern).array : null;
+  }
+
+  /** Whether it holds only numbers of fixed width, which every kind of format writes alike. */
+  public static boolean isPlain(String pattern) {
+    return PLAIN.matcher(pattern).matches();
+  }
+
+  static ValueException invalid(String pattern, IllegalArgumentException cause) {
+    return new ValueException(
+        "the format %s is not valid (%s)"
+            .formatted(ValueException.quote(pattern), cause.getMessage()));
+  }
+
+  public static TimeFormat of(Text pattern, Recent<TimeFormat> recent) {
+    return Objects.requireNonNull(recent.find(pattern, TimeFormat::new));
+  }
+
+  public static Text write(long millis, TimeFormat format, ZoneId zone, TextBuffer out) {
+    byte[] plain = format.plain;
+    long local = zone == ZoneOffset.UTC ? millis : Times.toLocal(millis, zone);
+    LocalDate date = LocalDate.ofEpochDay(Times.day(local));
+    if (plain == null || date.getYear() < 1 || date.getYear() > 9999) {
+      return write(Instant.ofEpochMilli(millis), format, zone, out);
+    }
+    int time = (int) Times.timeOfDay(local);
+    out.clear();
+    for (int at = 0; at < plain.length; at = out.written()) {
+      switch (plain[at]) {
+        case 'y' -> out.addNumber(date.getYear(), 4);
+        case 'M' -> out.addTwoDigits(date.getMonthValue());
+        case 'd' -> out.addTwoDigits(date.getDayOfMonth());
+        case 'H' -> out.addTwoDigits(time / 3_600_000);
+        case 'm' -> out.addTwoDigits(time / 60_000 % 60);
+        case 's' -> out.addTwoDigits(time / 1000 % 60);
+        case 'S' -> out.addNumber(time % 1000, 3);
+        default -> out.addByte(plain[at]);
+      }
+    }
+    return out.done();
+  }
+
+  public static Text write(Instant time, TimeFormat format, ZoneId zone, TextBuffer out) {
+    return out.set(format.formatter.format(time.atZone(zone)));
+  }
+
+  /** Fields that the pattern lacks are those of 1970-01-01 00:00:00. */
+  public static @Nullable Instant read(String text, TimeFormat format) {
+    try {
+      TemporalAccessor fields = format.formatter.parse(text);
+      return LocalDateTime.of(
+              field(fields, ChronoField.YEAR, 1970),
+              field(fields, ChronoField.MONTH_OF_YEAR, 1),
+              field(fields, ChronoField.DAY_OF_MONTH, 1),
+              field(fields, ChronoField.HOUR_OF_DAY, field(fields, ChronoField.HOUR_OF_AMPM, 0)),
+              field(fields, ChronoField.MINUTE_OF_HOUR, 0),
+              field(fields, ChronoField.SECOND_OF_MINUTE, 0),
+              field(fields, ChronoField.NANO_OF_SECOND, 0))
+          .toInstant(ZoneOffset.UTC);
+    } catch (DateTimeException e) {
+      return null;
+    }
+  }
+
+  private static int field(TemporalAccessor fields, ChronoField field, int fallback) {
+    return fields.isSupported(field) ? fields.get(field) : fallback;
+  }
+
+  public static ZoneId zone(Text name, Recent<ZoneId> recent) {
+    try {
+      return Objects.requireNonNull(recent.find(name, id -> ZoneId.of(id, ZoneId.SHORT_IDS)));
+    } catch (DateTimeException e) {
+      throw new ValueException(
+          ValueException.quote(name) + " is not a time zone, such as 'Europe/Berlin' or '+08:00'");
+    }
+  }
+}
