@@ -48,6 +48,10 @@ public final class CalcOperator implements Operator {
 
   @Override
   public long onWatermark(long watermark) {
+    if (filter != null) {
+      filter.watermark(watermark);
+    }
+    projection.watermark(watermark);
     return watermark;
   }
 }

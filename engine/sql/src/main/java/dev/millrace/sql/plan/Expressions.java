@@ -91,6 +91,6 @@ public final class Expressions {
         && literal.getValue() instanceof BigDecimal number) {
       return number.toPlainString();
     }
-    return literal.computeDigest(org.apache.calcite.rex.RexDigestIncludeType.NO_TYPE);
+    return literal.toString();
   }
 }

@@ -85,7 +85,7 @@ final class FilterPushDown {
   }
 
   private static boolean readsWindows(RelNode rel) {
-    return rel instanceof Project || rel instanceof Filter
+    return (rel instanceof Project || rel instanceof Filter)
         ? readsWindows(rel.getInput(0))
         : WindowFunctions.of(rel).isPresent();
   }

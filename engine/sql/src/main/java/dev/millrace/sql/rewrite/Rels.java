@@ -1,5 +1,6 @@
 package dev.millrace.sql.rewrite;
 
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -190,7 +191,7 @@ public final class Rels {
             List.of(),
             input,
             fit(condition, input),
-            com.google.common.collect.ImmutableSet.of());
+            ImmutableSet.of());
   }
 
   static RexNode and(RexBuilder rex, List<RexNode> conjuncts) {

@@ -1,5 +1,6 @@
 package dev.millrace.sql.rewrite;
 
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -80,9 +81,7 @@ final class SubQueries {
       return Rels.filter(result, rest);
     }
     return LogicalFilter.create(
-        result,
-        Rels.and(Rels.rex(result), rest),
-        com.google.common.collect.ImmutableSet.copyOf(filter.getVariablesSet()));
+        result, Rels.and(Rels.rex(result), rest), ImmutableSet.copyOf(filter.getVariablesSet()));
   }
 
   private static @Nullable RelNode semiJoin(

@@ -43,11 +43,7 @@ final class ConstantRows {
     RowBatchBuilder builder = new RowBatchBuilder(shape.types());
     for (List<RexNode> row : rows) {
       for (int column = 0; column < row.size(); column++) {
-        builder
-            .column(column)
-            .add(
-                dev.millrace.sql.type.Literals.value(
-                    (org.apache.calcite.rex.RexLiteral) row.get(column)));
+        builder.column(column).add(context.expressions().constant(row.get(column)));
       }
       builder.endRow(Change.INSERT);
     }
