@@ -92,7 +92,7 @@ final class StateCommand implements Callable<Integer> {
   }
 
   private static long bytes(StoredState state) {
-    return state.files().stream().mapToLong(StateFile::size).sum();
+    return state.allFiles().stream().mapToLong(StateFile::size).sum();
   }
 
   private static String number(long value) {

@@ -59,7 +59,7 @@ public final class SnapshotStore {
   /** Reads every file of a snapshot, and throws if one is damaged. */
   public void verify(Manifest manifest) throws IOException {
     for (StoredState state : manifest.states()) {
-      for (StateFile file : state.files()) {
+      for (StateFile file : state.allFiles()) {
         StateFiles.verify(storage, file);
       }
     }
@@ -84,7 +84,7 @@ public final class SnapshotStore {
     List<StoredState> states = new ArrayList<>();
     for (StoredState state : manifest.states()) {
       List<StateFile> files = new ArrayList<>();
-      for (StateFile file : state.files()) {
+      for (StateFile file : state.allFiles()) {
         String path = statePath(id, claim, states.size(), files.size());
         try (InputStream in = origin.storage.open(file.path(), 0)) {
           if (!storage.createIfAbsent(path, in::transferTo)) {

@@ -65,6 +65,7 @@ final class PendingSnapshot {
         // Subtasks of an operator differ only around idle inputs; the highest reopens no window.
         watermarks.max().orElseThrow(),
         own.stream().map(NodeSnapshot::file).filter(Objects::nonNull).toList(),
+        own.stream().map(NodeSnapshot::unkeyedFile).filter(Objects::nonNull).toList(),
         enumerator,
         interleaveSplits(own));
   }

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.exchange;
 
 import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.dataflow.Dealer;
 import dev.millrace.runtime.dataflow.KeyExtractor;
 import dev.millrace.runtime.dataflow.Output;
 import dev.millrace.runtime.graph.Edge;
@@ -14,18 +15,22 @@ import org.jspecify.annotations.Nullable;
 public final class Router implements Output {
   private final List<Outlet> outlets;
   private final boolean broadcast;
-  private final @Nullable KeyExtractor key;
-  private final int[] owners;
+  private final @Nullable Dealer dealer;
   private final int[][] records;
   private final int[] counts;
+  private int[] receivers = new int[0];
   private int turn;
 
-  public Router(Edge edge, List<Outlet> outlets, int sender, int maxParallelism) {
+  public Router(Edge edge, List<Outlet> outlets, int sender, int senders, int maxParallelism) {
     this.outlets = outlets;
     this.broadcast = edge.routing() == Edge.Routing.BROADCAST;
-    this.key = edge.key() == null || outlets.size() == 1 ? null : edge.key().get();
-    this.owners = new int[key == null ? 0 : maxParallelism];
-    Arrays.setAll(owners, group -> KeyGroupRange.owner(group, outlets.size(), maxParallelism));
+    if (outlets.size() > 1 && edge.key() != null) {
+      this.dealer = byKeyGroup(edge.key().get(), outlets.size(), maxParallelism);
+    } else if (outlets.size() > 1 && edge.dealer() != null) {
+      this.dealer = edge.dealer().create(sender, senders, outlets.size());
+    } else {
+      this.dealer = null;
+    }
     this.records = new int[outlets.size()][0];
     this.counts = new int[outlets.size()];
     this.turn = sender;
@@ -33,8 +38,8 @@ public final class Router implements Output {
 
   @Override
   public void emit(Batch batch) {
-    if (key != null) {
-      partition(batch, key.keys(batch));
+    if (dealer != null) {
+      partition(batch, dealer);
     } else if (broadcast) {
       outlets.forEach(outlet -> outlet.send(batch));
     } else {
@@ -49,11 +54,26 @@ public final class Router implements Output {
     }
   }
 
-  private void partition(Batch batch, Keys keys) {
+  private static Dealer byKeyGroup(KeyExtractor extractor, int subtasks, int maxParallelism) {
+    int[] owners = new int[maxParallelism];
+    Arrays.setAll(owners, group -> KeyGroupRange.owner(group, subtasks, maxParallelism));
+    return (batch, receivers) -> {
+      Keys keys = extractor.keys(batch);
+      for (int record = 0; record < keys.size(); record++) {
+        receivers[record] = owners[KeyGroupRange.keyGroup(keys.hash(record), maxParallelism)];
+      }
+    };
+  }
+
+  private void partition(Batch batch, Dealer by) {
     int size = batch.size();
+    if (receivers.length < size) {
+      receivers = new int[2 * size];
+    }
+    by.deal(batch, receivers);
     Arrays.fill(counts, 0);
     for (int record = 0; record < size; record++) {
-      int owner = owners[KeyGroupRange.keyGroup(keys.hash(record), owners.length)];
+      int owner = receivers[record];
       if (counts[owner] == records[owner].length) {
         records[owner] = Arrays.copyOf(records[owner], 2 * counts[owner] + 16);
       }

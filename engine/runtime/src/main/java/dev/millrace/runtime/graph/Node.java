@@ -14,6 +14,11 @@ public sealed interface Node {
   /** As a node's parallelism: whatever the job runs at. */
   int JOB_PARALLELISM = 0;
 
+  /** As a node's parallelism: the job's, but no more than so many. */
+  static int jobParallelismUpTo(int most) {
+    return -most;
+  }
+
   String name();
 
   int parallelism();

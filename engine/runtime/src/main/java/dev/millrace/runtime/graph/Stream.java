@@ -1,6 +1,7 @@
 package dev.millrace.runtime.graph;
 
 import dev.millrace.runtime.dataflow.BatchCodec;
+import dev.millrace.runtime.dataflow.Dealer;
 import dev.millrace.runtime.dataflow.KeyExtractor;
 import java.util.function.Supplier;
 
@@ -13,6 +14,11 @@ public record Stream(int node, int output, BatchCodec codec) {
 
   public Edge rebalance() {
     return new Edge(this, Edge.Routing.REBALANCE, null);
+  }
+
+  /** Each record goes where a dealer says. */
+  public Edge dealtBy(Dealer.Factory dealer) {
+    return new Edge(this, Edge.Routing.DEALT, null, dealer, true);
   }
 
   public Edge broadcast() {

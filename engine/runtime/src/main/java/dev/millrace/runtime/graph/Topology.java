@@ -26,7 +26,8 @@ public final class Topology {
         Edge edge = inputs.get(input);
         readers.get(edge.from().node()).add(new Reader(node, input, edge));
       }
-      boolean chained = inputs.size() == 1 && isOneToOne(inputs.get(0), node);
+      boolean chained =
+          inputs.size() == 1 && inputs.get(0).chainable() && isOneToOne(inputs.get(0), node);
       heads[node] = chained ? heads[inputs.get(0).from().node()] : node;
     }
   }
@@ -41,6 +42,9 @@ public final class Topology {
 
   public int parallelism(int node) {
     int own = node(node).parallelism();
+    if (own < 0) {
+      return Math.min(parallelism, -own);
+    }
     return own == Node.JOB_PARALLELISM ? parallelism : own;
   }
 

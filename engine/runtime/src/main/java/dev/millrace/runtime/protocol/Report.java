@@ -27,7 +27,12 @@ public sealed interface Report {
 
   /** One subtask's part of one node's state. */
   record NodeSnapshot(
-      int node, int subtask, long watermark, @Nullable StateFile file, List<SplitState> splits) {}
+      int node,
+      int subtask,
+      long watermark,
+      @Nullable StateFile file,
+      @Nullable StateFile unkeyedFile,
+      List<SplitState> splits) {}
 
   /** How far a source subtask has come, once it has taken so many {@code AddSplits}. */
   record Progress(int node, int subtask, int deals, SourceProgress progress) implements Report {}

@@ -29,7 +29,8 @@ import org.slf4j.LoggerFactory;
 
 /** The steps that one thread runs, each after those that feed it. */
 final class Chain {
-  private record Captured(int node, long watermark, @Nullable CapturedState state) {}
+  private record Captured(
+      int node, long watermark, @Nullable CapturedState keyed, @Nullable CapturedState unkeyed) {}
 
   private final TaskEnvironment environment;
   private final int subtask;
@@ -72,7 +73,8 @@ final class Chain {
             .mapToObj(receiver -> new ChannelId(reader.node(), reader.input(), sender, receiver))
             .map(environment.outlets())
             .toList();
-    return new Router(reader.edge(), outlets, sender, environment.maxParallelism());
+    int senders = topology.parallelism(reader.edge().from().node());
+    return new Router(reader.edge(), outlets, sender, senders, environment.maxParallelism());
   }
 
   /** Opens the last step first, so that each can take what the one before it emits. */
@@ -146,25 +148,36 @@ final class Chain {
    */
   void snapshot(Barrier barrier, List<NodeSnapshot> ofSource) throws IOException {
     for (Step step : steps) {
-      step.operator().beforeSnapshot();
+      step.beforeSnapshot(barrier.snapshot());
     }
     signal(barrier.toSignal());
     List<Piece> pieces = new ArrayList<>();
     List<Captured> captured = new ArrayList<>();
     for (Step step : steps) {
-      OperatorState state = step.keyedState();
+
       if (step.operator() instanceof SinkOperator sink) {
         pieces.addAll(sink.stage());
-      } else if (state != null) {
-        boolean wanted = barrier.withState() && state.entries() > 0;
+      } else if (step.hasState()) {
         captured.add(
-            new Captured(step.node(), step.watermark(), wanted ? StateFiles.capture(state) : null));
+            new Captured(
+                step.node(),
+                step.watermark(),
+                capture(barrier, step.state()),
+                capture(barrier, step.unkeyedState())));
       }
     }
     environment
         .background()
         .execute(
             () -> environment.coordinator().accept(write(barrier, ofSource, captured, pieces)));
+  }
+
+  private static @Nullable CapturedState capture(Barrier barrier, OperatorState state) {
+    return barrier.withState() && state.entries() > 0 ? StateFiles.capture(state) : null;
+  }
+
+  private @Nullable StateFile write(@Nullable CapturedState state, String path) throws IOException {
+    return state == null ? null : state.write(environment.storage(), path);
   }
 
   private Report write(
@@ -174,8 +187,15 @@ final class Chain {
     try {
       for (Captured one : captured) {
         String path = SnapshotStore.statePath(barrier.snapshot(), claim, one.node, subtask);
-        StateFile file = one.state == null ? null : one.state.write(environment.storage(), path);
-        nodes.add(new NodeSnapshot(one.node, subtask, one.watermark, file, List.of()));
+
+        nodes.add(
+            new NodeSnapshot(
+                one.node,
+                subtask,
+                one.watermark,
+                write(one.keyed, path),
+                write(one.unkeyed, path + "-unkeyed"),
+                List.of()));
       }
       return new Report.Snapshotted(nodes, pieces);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {

@@ -101,7 +101,8 @@ final class SourceFeed implements Feed {
   private Result snapshot(Barrier barrier) throws IOException {
     long highest = splits.progress().highest();
     chain.snapshot(
-        barrier, List.of(new Report.NodeSnapshot(node, subtask, highest, null, splits.snapshot())));
+        barrier,
+        List.of(new Report.NodeSnapshot(node, subtask, highest, null, null, splits.snapshot())));
     return barrier.stop() ? Result.STOPPED : Result.WORKED;
   }
 

@@ -6,6 +6,7 @@ import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
 import dev.millrace.runtime.dataflow.Output;
+import dev.millrace.runtime.dataflow.UserCodeContext;
 import dev.millrace.runtime.exchange.Router;
 import dev.millrace.runtime.exchange.Signal;
 import dev.millrace.runtime.graph.Node;
@@ -17,15 +18,18 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One node in one subtask: its operator, its state, and where its results go. */
-final class Step implements OperatorContext, SinkContext {
+final class Step implements UserCodeContext, SinkContext {
   private final TaskEnvironment environment;
   private final int node;
   private final int subtask;
   private final Operator operator;
   private final @Nullable OperatorState state;
+  private final @Nullable OperatorState unkeyedState;
   private final JobMetrics.NodeMetrics metrics;
   private final LateRecords late;
   private final List<List<Output>> outputs = new ArrayList<>();
@@ -36,6 +40,7 @@ final class Step implements OperatorContext, SinkContext {
   private long received = Long.MIN_VALUE;
   private long sent = Long.MIN_VALUE;
   private long reportedBytes;
+  private long snapshotId;
 
   Step(TaskEnvironment environment, int node, int subtask) {
     this.environment = environment;
@@ -53,6 +58,7 @@ final class Step implements OperatorContext, SinkContext {
     }
     boolean keyed = definition instanceof Node.Transform && definition.state() != null;
     this.state = keyed ? new OperatorState(environment.maxParallelism(), this::now) : null;
+    this.unkeyedState = keyed ? new OperatorState(environment.maxParallelism(), this::now) : null;
   }
 
   void chainTo(int output, Step next) {
@@ -72,7 +78,14 @@ final class Step implements OperatorContext, SinkContext {
         KeyGroupRange range =
             KeyGroupRange.of(subtask, parallelism(), environment.maxParallelism());
         StateFiles.restore(state, environment.storage(), stored.files(), range, stored.schema());
-        watermark = stored.watermark();
+        KeyGroupRange all = new KeyGroupRange(0, environment.maxParallelism());
+        StateFiles.restore(
+            unkeyedState(), environment.storage(), stored.unkeyedFiles(), all, stored.schema());
+        // Only behind a keyed exchange have all subtasks seen the same watermarks.
+        if (environment.topology().node(node).inputs().stream()
+            .anyMatch(edge -> edge.key() != null)) {
+          watermark = stored.watermark();
+        }
       }
     }
     operator.open(this);
@@ -91,7 +104,11 @@ final class Step implements OperatorContext, SinkContext {
     }
     received = raised;
     watermark = raised;
-    long outgoing = operator.onWatermark(raised);
+    emitWatermark(operator.onWatermark(raised));
+  }
+
+  @Override
+  public void emitWatermark(long outgoing) {
     if (outgoing > sent) {
       sent = outgoing;
       chained.forEach(next -> next.advance(outgoing));
@@ -118,7 +135,17 @@ final class Step implements OperatorContext, SinkContext {
   void close() {
     late.report();
     reportStateBytes(0);
+    environment
+        .metrics()
+        .gauges()
+        .keySet()
+        .removeIf(id -> id.node() == node && id.subtask() == subtask);
     operator.close();
+  }
+
+  void beforeSnapshot(long id) {
+    snapshotId = id;
+    operator.beforeSnapshot();
   }
 
   int node() {
@@ -129,8 +156,29 @@ final class Step implements OperatorContext, SinkContext {
     return operator;
   }
 
-  @Nullable OperatorState keyedState() {
-    return state;
+  @Override
+  public boolean hasState() {
+    return state != null;
+  }
+
+  @Override
+  public OperatorState unkeyedState() {
+    return Objects.requireNonNull(unkeyedState);
+  }
+
+  @Override
+  public int maxParallelism() {
+    return environment.maxParallelism();
+  }
+
+  @Override
+  public long snapshotId() {
+    return snapshotId;
+  }
+
+  @Override
+  public void gauge(String name, DoubleSupplier value) {
+    environment.metrics().gauges().put(new JobMetrics.GaugeId(node, subtask, name), value);
   }
 
   @Override

@@ -4,23 +4,32 @@ import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.task.JobMetrics;
+import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.DoubleSupplier;
 
 /** A worker's figures in Prometheus's format. */
 final class WorkerMeters implements Coordinator.Listener {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
 
+  private final MultiGauge userGauges = MultiGauge.builder("millrace.user").register(registry);
+  private volatile Map<JobMetrics.GaugeId, DoubleSupplier> gauges = Map.of();
+
   WorkerMeters() {
     new JvmMemoryMetrics().bindTo(registry);
   }
 
   void watch(JobGraph graph, JobMetrics metrics) {
+    gauges = metrics.gauges();
     for (int index = 0; index < graph.nodes().size(); index++) {
       // This page needs no token, and the rest of a name can quote the program's literals.
       String kind = graph.nodes().get(index).name().split("\\P{L}", 2)[0];
@@ -39,7 +48,17 @@ final class WorkerMeters implements Coordinator.Listener {
         .record(Duration.ofMillis(millis));
   }
 
-  String scrape() {
+  synchronized String scrape() {
+    List<MultiGauge.Row<?>> rows = new ArrayList<>();
+    gauges.forEach(
+        (id, value) ->
+            rows.add(
+                MultiGauge.Row.of(
+                    Tags.of(
+                        "node", "" + id.node(), "subtask", "" + id.subtask(), "name", id.name()),
+                    value,
+                    DoubleSupplier::getAsDouble)));
+    userGauges.register(rows, true);
     return registry.scrape();
   }
 }

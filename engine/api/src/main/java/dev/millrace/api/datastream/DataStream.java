@@ -1,0 +1,158 @@
+package dev.millrace.api.datastream;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.api.environment.StreamExecutionEnvironment;
+import dev.millrace.api.functions.FilterFunction;
+import dev.millrace.api.functions.FlatMapFunction;
+import dev.millrace.api.functions.KeySelector;
+import dev.millrace.api.functions.MapFunction;
+import dev.millrace.api.functions.Partitioner;
+import dev.millrace.api.functions.ProcessFunction;
+import dev.millrace.api.plan.Call;
+import dev.millrace.api.plan.Feed;
+import dev.millrace.api.plan.Operation;
+import dev.millrace.api.plan.Partitioning;
+import dev.millrace.api.state.MapStateDescriptor;
+import dev.millrace.api.typeinfo.TypeExtractor;
+import dev.millrace.api.typeinfo.TypeInformation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A stream of records of one type. */
+public class DataStream<T> {
+  final StreamExecutionEnvironment environment;
+  private final List<Feed> feeds;
+
+  public DataStream(StreamExecutionEnvironment environment, List<Feed> feeds) {
+    this.environment = environment;
+    this.feeds = feeds;
+  }
+
+  public StreamExecutionEnvironment getExecutionEnvironment() {
+    return environment;
+  }
+
+  /** Where its records come from, for the classes that record steps. */
+  public List<Feed> feeds() {
+    return feeds;
+  }
+
+  @SuppressWarnings("unchecked")
+  public TypeInformation<T> getType() {
+    return (TypeInformation<T>) feeds.get(0).type();
+  }
+
+  public <R> SingleOutputStreamOperator<R> map(MapFunction<T, R> function) {
+    return map(function, resultOf(function, MapFunction.class, 0));
+  }
+
+  public <R> SingleOutputStreamOperator<R> map(
+      MapFunction<T, R> function, TypeInformation<R> type) {
+    return apply(new Call(Call.Kind.MAP, function), type);
+  }
+
+  public <R> SingleOutputStreamOperator<R> flatMap(FlatMapFunction<T, R> function) {
+    return flatMap(function, resultOf(function, FlatMapFunction.class, 0));
+  }
+
+  public <R> SingleOutputStreamOperator<R> flatMap(
+      FlatMapFunction<T, R> function, TypeInformation<R> type) {
+    return apply(new Call(Call.Kind.FLAT_MAP, function), type);
+  }
+
+  public SingleOutputStreamOperator<T> filter(FilterFunction<T> function) {
+    return apply(new Call(Call.Kind.FILTER, function), getType());
+  }
+
+  public <R> SingleOutputStreamOperator<R> process(ProcessFunction<T, R> function) {
+    return process(function, resultOf(function, ProcessFunction.class, 0));
+  }
+
+  public <R> SingleOutputStreamOperator<R> process(
+      ProcessFunction<T, R> function, TypeInformation<R> type) {
+    return apply(new Call(Call.Kind.PROCESS, function), type);
+  }
+
+  public <K> KeyedStream<T, K> keyBy(KeySelector<T, K> selector) {
+    return keyBy(selector, resultOf(selector, KeySelector.class, 0));
+  }
+
+  public <K> KeyedStream<T, K> keyBy(KeySelector<T, K> selector, TypeInformation<K> keyType) {
+    return new KeyedStream<>(this, new Partitioning.Keyed<>(selector, keyType));
+  }
+
+  @SafeVarargs
+  public final DataStream<T> union(DataStream<T>... others) {
+    List<Feed> all = new ArrayList<>(feeds);
+    for (DataStream<T> other : others) {
+      if (!other.getType().equals(getType())) {
+        throw new RefusedException(
+            "A union of "
+                + getType()
+                + " and "
+                + other.getType()
+                + " is not possible. Map them to one type.");
+      }
+      all.addAll(other.feeds);
+    }
+    return new DataStream<>(environment, all);
+  }
+
+  public <R> ConnectedStreams<T, R> connect(DataStream<R> other) {
+    return new ConnectedStreams<>(this, other);
+  }
+
+  public <R> BroadcastConnectedStream<T, R> connect(BroadcastStream<R> other) {
+    return new BroadcastConnectedStream<>(this, other);
+  }
+
+  public BroadcastStream<T> broadcast(MapStateDescriptor<?, ?>... states) {
+    return new BroadcastStream<>(broadcast(), List.of(states));
+  }
+
+  public DataStream<T> forward() {
+    return dealt(Partitioning.Plain.FORWARD);
+  }
+
+  public DataStream<T> rebalance() {
+    return dealt(Partitioning.Plain.REBALANCE);
+  }
+
+  /** Deals records in turn, which is as even as dealing them at random. */
+  public DataStream<T> shuffle() {
+    return rebalance();
+  }
+
+  public DataStream<T> rescale() {
+    return dealt(Partitioning.Plain.RESCALE);
+  }
+
+  public DataStream<T> broadcast() {
+    return dealt(Partitioning.Plain.BROADCAST);
+  }
+
+  public DataStream<T> global() {
+    return dealt(Partitioning.Plain.GLOBAL);
+  }
+
+  public <K> DataStream<T> partitionCustom(Partitioner<K> partitioner, KeySelector<T, K> selector) {
+    return dealt(new Partitioning.Custom<>(partitioner, selector));
+  }
+
+  /** Records a step that reads this stream. */
+  public <R> SingleOutputStreamOperator<R> apply(Operation operation, TypeInformation<R> type) {
+    return new SingleOutputStreamOperator<>(
+        environment, environment.add(operation, List.of(feeds), type));
+  }
+
+  /** For a function whose result is the type argument after this stream's type, at that index. */
+  <R> TypeInformation<R> resultOf(Object function, Class<?> base, int input) {
+    return TypeExtractor.ofResult(function, base, input + 1, Map.of(input, getType()));
+  }
+
+  DataStream<T> dealt(Partitioning partitioning) {
+    return new DataStream<>(
+        environment, feeds.stream().map(feed -> feed.with(partitioning)).toList());
+  }
+}

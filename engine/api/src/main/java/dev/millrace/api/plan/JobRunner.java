@@ -1,0 +1,27 @@
+package dev.millrace.api.plan;
+
+import dev.millrace.api.RefusedException;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a program for {@code execute()}. The engine provides one through {@link ServiceLoader}. */
+@FunctionalInterface
+public interface JobRunner {
+  /** The runner that a launcher or a test has chosen for a thread and those it starts, if any. */
+  ThreadLocal<@Nullable JobRunner> CHOSEN = new InheritableThreadLocal<>();
+
+  /** Returns when the job has finished, and throws if it fails. */
+  void run(Pipeline pipeline) throws InterruptedException;
+
+  static JobRunner current() {
+    JobRunner chosen = CHOSEN.get();
+    return chosen != null
+        ? chosen
+        : ServiceLoader.load(JobRunner.class)
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new RefusedException(
+                        "No engine is on the class path. Run the jar with `millrace run`, or add millrace-runtime."));
+  }
+}

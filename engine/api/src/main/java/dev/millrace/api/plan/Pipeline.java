@@ -1,0 +1,17 @@
+package dev.millrace.api.plan;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A whole program.
+ *
+ * @param steps each after those that it reads
+ * @param options under the keys that SQL's SET takes
+ * @param parameters the user's own, for {@code getGlobalJobParameters}
+ */
+public record Pipeline(
+    List<Step> steps,
+    Map<String, String> options,
+    Map<String, String> parameters,
+    boolean chaining) {}

@@ -1,0 +1,172 @@
+package dev.millrace.runtime.stream.host;
+
+import dev.millrace.api.functions.OpenContext;
+import dev.millrace.api.functions.RichFunction;
+import dev.millrace.api.functions.TimeDomain;
+import dev.millrace.api.state.CheckpointedFunction;
+import dev.millrace.api.state.FunctionSnapshotContext;
+import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.dataflow.Operator;
+import dev.millrace.runtime.dataflow.OperatorContext;
+import dev.millrace.runtime.dataflow.UserCodeContext;
+import dev.millrace.runtime.state.Keys;
+import dev.millrace.runtime.stream.batch.ObjectBatch;
+import dev.millrace.runtime.stream.batch.ObjectKeys;
+import dev.millrace.runtime.stream.batch.UserCode;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base of operators that run users' functions. It gives them their life cycle, state, timers
+ * and collector, and reports what they throw under the operator's name.
+ */
+public abstract class FunctionHost implements Operator {
+  /** Code that calls a user's function. */
+  protected interface UserCall {
+    void run() throws Exception;
+  }
+
+  protected final StepPlan plan;
+  private final List<Object> functions;
+  private final List<RichFunction> opened = new ArrayList<>();
+  private final List<@Nullable ObjectKeys> keys = new ArrayList<>();
+  protected UserCodeContext context;
+  protected Results results;
+  protected FunctionState state;
+  protected Timers timers;
+
+  /** Takes this subtask's own copies of the functions. */
+  protected FunctionHost(StepPlan plan, List<Object> functions) {
+    this.plan = plan;
+    this.functions = functions;
+  }
+
+  /** Handles one record of a logical input. The key and the results' timestamp are set. */
+  protected abstract void onRecord(int input, @Nullable Object value, long timestamp)
+      throws Exception;
+
+  /** Handles a timer. The key, the namespace and the results' timestamp are set. */
+  protected void onTimer(long time, TimeDomain domain) throws Exception {}
+
+  /** Called once state is there, before the functions are opened. */
+  protected void prepare() throws Exception {}
+
+  @Override
+  public final void open(OperatorContext given) {
+    Thread.currentThread().setContextClassLoader(plan.userClasses());
+    context = (UserCodeContext) given;
+    results = new Results(plan, given);
+    state = new FunctionState(context, plan.keySerializer());
+    timers = new Timers(context, state, plan.keySerializer() != null);
+    plan.inputs().forEach(input -> keys.add(input.keys() == null ? null : input.keys().get()));
+    guard(
+        () -> {
+          prepare();
+          for (Object function : functions) {
+            open(function);
+          }
+        });
+  }
+
+  private void open(Object function) throws Exception {
+    if (function instanceof RichFunction rich) {
+      rich.setRuntimeContext(new HostedContext(plan, context, state));
+    }
+    if (function instanceof CheckpointedFunction checkpointed) {
+      checkpointed.initializeState(state);
+    }
+    if (function instanceof RichFunction rich) {
+      opened.add(rich);
+      rich.open(new OpenContext() {});
+    }
+  }
+
+  @Override
+  public final void process(int edge, Batch batch) {
+    StepPlan.Input input = plan.inputs().get(edge);
+    ObjectBatch records = input.own(batch);
+    ObjectKeys extractor = keys.get(edge);
+    Keys recordKeys = extractor == null ? null : extractor.keys(records);
+    guard(
+        () -> {
+          for (int i = 0; i < records.size(); i++) {
+            if (recordKeys != null && extractor != null) {
+              state.scope().setKey(recordKeys.get(i), extractor.object(i));
+            }
+            results.setTimestamp(records.timestamp(i));
+            onRecord(input.logical(), records.values()[i], records.timestamp(i));
+          }
+        });
+  }
+
+  @Override
+  public long onWatermark(long watermark) {
+    fire(TimeDomain.EVENT_TIME, watermark);
+    return watermark;
+  }
+
+  @Override
+  public long nextWakeUp() {
+    return timers.nextProcessingTime();
+  }
+
+  @Override
+  public void onProcessingTime(long now) {
+    fire(TimeDomain.PROCESSING_TIME, now);
+  }
+
+  @Override
+  public void beforeSnapshot() {
+    long id = context.snapshotId();
+    long now = context.now();
+    guard(
+        () -> {
+          for (Object function : functions) {
+            if (function instanceof CheckpointedFunction checkpointed) {
+              checkpointed.snapshotState(new Snapshot(id, now));
+            }
+          }
+          state.beforeSnapshot();
+        });
+  }
+
+  @Override
+  public void close() {
+    for (RichFunction function : opened) {
+      try {
+        function.close();
+      } catch (Exception e) {
+        throw UserCode.failure(plan.name(), e);
+      }
+    }
+  }
+
+  /** Runs user code, and then emits what it collected. */
+  protected final void guard(UserCall call) {
+    try {
+      call.run();
+    } catch (UncheckedIOException ofLaterStep) {
+      throw ofLaterStep;
+    } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+      throw UserCode.failure(plan.name(), e);
+    }
+    state.clearKey();
+    results.flush();
+  }
+
+  private void fire(TimeDomain domain, long upTo) {
+    guard(
+        () -> {
+          while (timers.poll(domain, upTo)) {
+            long time = timers.firedTime();
+            results.setTimestamp(domain == TimeDomain.EVENT_TIME ? time : ObjectBatch.NO_TIME);
+            onTimer(time, domain);
+          }
+        });
+  }
+
+  private record Snapshot(long getCheckpointId, long getCheckpointTimestamp)
+      implements FunctionSnapshotContext {}
+}

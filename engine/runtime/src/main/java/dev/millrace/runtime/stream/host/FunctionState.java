@@ -1,0 +1,128 @@
+package dev.millrace.runtime.stream.host;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.api.state.FunctionInitializationContext;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.dataflow.UserCodeContext;
+import dev.millrace.runtime.state.StateSpec;
+import dev.millrace.runtime.stream.serializer.IncompatibleSchemaException;
+import dev.millrace.runtime.stream.serializer.Schema;
+import dev.millrace.runtime.stream.serializer.Serializer;
+import dev.millrace.runtime.stream.serializer.Serializers;
+import dev.millrace.runtime.stream.state.KeyedStates;
+import dev.millrace.runtime.stream.state.OperatorStates;
+import dev.millrace.runtime.stream.state.Scope;
+import dev.millrace.runtime.util.Json;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** All state of one operator's functions in one subtask. Each part is made when first asked for. */
+public final class FunctionState implements FunctionInitializationContext {
+  private final UserCodeContext context;
+  private final @Nullable Scope scope;
+  private @Nullable OperatorStates unkeyed;
+  private @Nullable KeyedStates keyed;
+  private @Nullable KeyedStates windowed;
+
+  FunctionState(UserCodeContext context, @Nullable Serializer<Object> keys) {
+    this.context = context;
+    this.scope = keys == null ? null : new Scope(keys);
+  }
+
+  /**
+   * Declares the state of a step. Its values' schemas are checked when a function asks for them.
+   */
+  public static StateSpec spec(String id, StepPlan plan, String shape) {
+    Serializer<Object> keys = plan.keySerializer();
+    Declared declared = new Declared(shape, keys == null ? null : keys.schema());
+    return new StateSpec(
+        id,
+        "the state of '" + plan.name() + "'",
+        Bytes.of(Json.write(declared)).toString(),
+        stored -> check(stored, declared, keys));
+  }
+
+  private record Declared(String shape, @Nullable Schema keys) {}
+
+  private static StateSpec.Verdict check(
+      String storedText, Declared now, @Nullable Serializer<Object> keys) {
+    try {
+      Declared stored = Json.read(Bytes.of(storedText).array(), Declared.class);
+      if (!now.shape.equals(stored.shape) || (stored.keys == null) != (keys == null)) {
+        return new StateSpec.Verdict(
+            false,
+            "it was stored by another kind of operator: "
+                + stored.shape
+                + (stored.keys == null ? "" : ", keyed"));
+      }
+      if (keys != null && stored.keys != null) {
+        Serializers.requireSameKeys(keys, stored.keys);
+      }
+      return StateSpec.Verdict.UNCHANGED;
+    } catch (IncompatibleSchemaException e) {
+      return new StateSpec.Verdict(false, "its key has changed: " + e.getMessage());
+    } catch (IOException e) {
+      return new StateSpec.Verdict(false, "it was stored by another kind of operator");
+    }
+  }
+
+  public Scope scope() {
+    if (scope == null) {
+      throw new RefusedException(
+          "Keyed state and timers need a keyed stream. Call keyBy before this function.");
+    }
+    return scope;
+  }
+
+  @Override
+  public boolean isRestored() {
+    return context.hasState() && context.state().restoredSchema() != null;
+  }
+
+  @Override
+  public OperatorStates getOperatorStateStore() {
+    if (unkeyed == null) {
+      unkeyed = new OperatorStates(context);
+    }
+    return unkeyed;
+  }
+
+  @Override
+  public KeyedStates getKeyedStateStore() {
+    if (keyed == null) {
+      keyed = keyedStates(false);
+    }
+    return keyed;
+  }
+
+  /** States that stand for the scope's namespace as well as its key. */
+  public KeyedStates windowStates() {
+    if (windowed == null) {
+      windowed = keyedStates(true);
+    }
+    return windowed;
+  }
+
+  void clearKey() {
+    if (scope != null) {
+      scope.setKey(null, null);
+    }
+  }
+
+  void beforeSnapshot() {
+    for (KeyedStates states : new KeyedStates[] {keyed, windowed}) {
+      if (states != null) {
+        states.beforeSnapshot();
+      }
+    }
+    // Also if no function has asked: each subtask must drop the other subtasks' restored lists.
+    if (unkeyed != null || context.hasState()) {
+      getOperatorStateStore().beforeSnapshot();
+    }
+  }
+
+  private KeyedStates keyedStates(boolean inWindows) {
+    Scope current = scope();
+    return new KeyedStates(context.state(), getOperatorStateStore(), current, inWindows);
+  }
+}

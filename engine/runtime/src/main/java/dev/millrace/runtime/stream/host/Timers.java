@@ -1,0 +1,93 @@
+package dev.millrace.runtime.stream.host;
+
+import dev.millrace.api.functions.TimeDomain;
+import dev.millrace.api.functions.TimerService;
+import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.dataflow.UserCodeContext;
+import dev.millrace.runtime.state.TimerQueue;
+import dev.millrace.runtime.stream.state.Scope;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** The timers of one operator, for the scope's current key and namespace. */
+public final class Timers implements TimerService {
+  private final UserCodeContext context;
+  private final FunctionState state;
+  private final Map<TimeDomain, TimerQueue> queues = new EnumMap<>(TimeDomain.class);
+  private long firedTime;
+
+  Timers(UserCodeContext context, FunctionState state, boolean keyed) {
+    this.context = context;
+    this.state = state;
+    if (keyed && context.hasState()) {
+      queues.put(TimeDomain.EVENT_TIME, context.state().timers("event-timers"));
+      queues.put(TimeDomain.PROCESSING_TIME, context.state().timers("processing-timers"));
+    }
+  }
+
+  @Override
+  public long currentProcessingTime() {
+    return context.now();
+  }
+
+  @Override
+  public long currentWatermark() {
+    return context.watermark();
+  }
+
+  @Override
+  public void registerProcessingTimeTimer(long time) {
+    set(TimeDomain.PROCESSING_TIME, time, true);
+  }
+
+  @Override
+  public void registerEventTimeTimer(long time) {
+    set(TimeDomain.EVENT_TIME, time, true);
+  }
+
+  @Override
+  public void deleteProcessingTimeTimer(long time) {
+    set(TimeDomain.PROCESSING_TIME, time, false);
+  }
+
+  @Override
+  public void deleteEventTimeTimer(long time) {
+    set(TimeDomain.EVENT_TIME, time, false);
+  }
+
+  long nextProcessingTime() {
+    TimerQueue queue = queues.get(TimeDomain.PROCESSING_TIME);
+    return queue == null ? Long.MAX_VALUE : queue.nextTime();
+  }
+
+  /** Takes out a timer that is due, and makes its key and namespace the current ones. */
+  boolean poll(TimeDomain domain, long upTo) {
+    TimerQueue queue = queues.get(domain);
+    if (queue == null || !queue.poll(upTo)) {
+      return false;
+    }
+    ByteReader namespace = queue.namespace();
+    state.scope().setKey(queue.key(), null);
+    state
+        .scope()
+        .setNamespace(new Bytes(namespace.array(), namespace.position(), namespace.remaining()));
+    firedTime = queue.time();
+    return true;
+  }
+
+  long firedTime() {
+    return firedTime;
+  }
+
+  private void set(TimeDomain domain, long time, boolean wanted) {
+    Scope scope = state.scope();
+    TimerQueue queue = Objects.requireNonNull(queues.get(domain));
+    if (wanted) {
+      queue.add(time, scope.key(), scope.namespace());
+    } else {
+      queue.remove(time, scope.key(), scope.namespace());
+    }
+  }
+}

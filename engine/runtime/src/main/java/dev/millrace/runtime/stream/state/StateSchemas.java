@@ -1,0 +1,37 @@
+package dev.millrace.runtime.stream.state;
+
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.stream.serializer.IncompatibleSchemaException;
+import dev.millrace.runtime.stream.serializer.Schema;
+import dev.millrace.runtime.stream.serializer.Serializer;
+import dev.millrace.runtime.stream.serializer.Serializers;
+
+/** Says, in the user's terms, when a stored state no longer fits its declaration. */
+final class StateSchemas {
+  private StateSchemas() {}
+
+  static <T> Serializer.Reader<T> reader(String state, Serializer<T> serializer, Schema stored) {
+    try {
+      return serializer.reading(stored);
+    } catch (IncompatibleSchemaException e) {
+      throw refuse(state, String.valueOf(e.getMessage()));
+    }
+  }
+
+  static void requireSameKeys(String state, Serializer<?> keys, Schema stored) {
+    try {
+      Serializers.requireSameKeys(keys, stored);
+    } catch (IncompatibleSchemaException e) {
+      throw refuse(state, String.valueOf(e.getMessage()));
+    }
+  }
+
+  static RefusedException refuse(String state, String cause) {
+    return new RefusedException(
+        "The state '"
+            + state
+            + "' cannot be restored: "
+            + cause
+            + ". Undo that change, or give the state another name to start it empty.");
+  }
+}

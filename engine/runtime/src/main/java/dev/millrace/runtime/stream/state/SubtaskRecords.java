@@ -1,0 +1,107 @@
+package dev.millrace.runtime.stream.state;
+
+import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.dataflow.UserCodeContext;
+import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.MapTable;
+import dev.millrace.runtime.state.StateStore;
+import dev.millrace.runtime.stream.serializer.Schema;
+import dev.millrace.runtime.util.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * The part of an operator's state that belongs to no key: named lists of byte records, each with
+ * its schema. A restore shows every subtask the lists of all old ones.
+ */
+final class SubtaskRecords {
+  /** One old subtask's list. */
+  record Stored(int subtask, Schema schema, List<byte[]> records) {}
+
+  private final MapTable table;
+  private final int subtask;
+  private final Map<String, List<Stored>> restored = new TreeMap<>();
+  private final ByteWriter scratch = new ByteWriter();
+
+  SubtaskRecords(UserCodeContext context) {
+    this.table = context.unkeyedState().maps("lists", StateStore.FOREVER);
+    this.subtask = context.subtask();
+    List<Key> keys = new ArrayList<>();
+    List<byte[]> records = new ArrayList<>();
+    for (table.scanAll(); table.next(); ) {
+      ByteReader value = table.value();
+      int start = value.position();
+      byte[] record = Arrays.copyOfRange(value.array(), start, start + value.remaining());
+      if (table.subkey().readVarInt() > 0) {
+        records.add(record);
+        continue;
+      }
+      keys.add(table.key().copy());
+      ByteReader key = table.key().into(new ByteReader());
+      String name = Bytes.of(key.readSized()).toString();
+      records = new ArrayList<>();
+      restored
+          .computeIfAbsent(name, absent -> new ArrayList<>())
+          .add(new Stored(key.readVarInt(), parse(record), records));
+    }
+    keys.forEach(table::removeAll);
+    // A list that this run never asks for is kept, by subtask 0, for a run that does.
+    restored.forEach(
+        (name, lists) -> {
+          lists.sort(Comparator.comparingInt(Stored::subtask));
+          if (subtask == 0) {
+            lists.forEach(list -> put(name, list.subtask, list.schema, list.records));
+          }
+        });
+  }
+
+  /**
+   * Takes over the restored lists of that name, by old subtask. Whoever does must write them back.
+   */
+  List<Stored> take(String name) {
+    List<Stored> lists = Objects.requireNonNullElse(restored.remove(name), List.of());
+    lists.forEach(list -> table.removeAll(key(name, list.subtask)));
+    return lists;
+  }
+
+  /** Replaces this subtask's list. */
+  void put(String name, Schema schema, List<byte[]> records) {
+    put(name, subtask, schema, records);
+  }
+
+  private void put(String name, int owner, Schema schema, List<byte[]> records) {
+    Key key = key(name, owner);
+    table.removeAll(key);
+    for (int i = 0; i <= records.size(); i++) {
+      scratch.reset().writeVarLong(i);
+      table.seek(key, scratch);
+      byte[] value = i == 0 ? Json.write(schema) : records.get(i - 1);
+      table.put(value, 0, value.length);
+    }
+  }
+
+  private static Key key(String name, int owner) {
+    ByteWriter key = new ByteWriter();
+    Bytes text = Bytes.of(name);
+    key.writeSized(text.array(), 0, text.length());
+    key.writeVarLong(owner);
+    return Key.of(key.toArray());
+  }
+
+  private static Schema parse(byte[] json) {
+    try {
+      return Json.read(json, Schema.class);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
