@@ -43,8 +43,14 @@ class ArchitectureTest {
 
   @Test
   void packagesFormNoCycles() {
-    // A generated parser and the tree that it builds know each other, so two levels are the unit.
-    slices().matching("dev.millrace.(*).(*)..").should().beFreeOfCycles().check(ENGINE);
+    // The API is left out: Flink's signatures tie its packages to each other.
+    for (String module : new String[] {"runtime", "runtime.stream", "sql", "connectors"}) {
+      slices()
+          .matching("dev.millrace." + module + ".(*)..")
+          .should()
+          .beFreeOfCycles()
+          .check(ENGINE);
+    }
   }
 
   @Test

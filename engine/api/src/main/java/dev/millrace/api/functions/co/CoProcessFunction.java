@@ -6,6 +6,7 @@ import dev.millrace.api.functions.TimeDomain;
 import dev.millrace.api.util.Collector;
 
 /** A process function with two inputs. */
+@SuppressWarnings("ClassCanBeStatic") // As in Flink, users name the context through the function.
 public abstract class CoProcessFunction<A, B, O> extends AbstractRichFunction {
   public abstract void processElement1(A value, Context context, Collector<O> out) throws Exception;
 
