@@ -28,7 +28,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 - apiGroups: [apps]
   resources: [statefulsets]
   verbs: [get, list, watch, create, patch, delete]
-# delete is for pods on a lost node.
+# delete is for pods that are stuck, as on a lost node.
 - apiGroups: [""]
   resources: [pods]
   verbs: [list, watch, delete]

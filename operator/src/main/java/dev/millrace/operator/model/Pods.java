@@ -7,10 +7,14 @@ import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.Volume;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what Kubernetes says about a worker's pod. */
@@ -21,6 +25,8 @@ public final class Pods {
   private static final int CRASHES_OF_A_LOOP = 2;
 
   private static final Duration OVERDUE = Duration.ofSeconds(10);
+
+  private static final Duration RESCHEDULING = Duration.ofSeconds(5);
 
   private Pods() {}
 
@@ -61,6 +67,35 @@ public final class Pods {
     return deadline != null && now.isAfter(Instant.parse(deadline).plus(OVERDUE));
   }
 
+  /** The claim for whose binding the scheduler has held the pod back for a while, if any. */
+  public static @Nullable String awaitedClaim(Pod pod, Instant now) {
+    boolean waiting =
+        unschedulable(pod)
+            .filter(
+                condition ->
+                    Objects.toString(condition.getMessage(), "").contains("unbound immediate"))
+            .filter(
+                condition ->
+                    now.isAfter(
+                        Instant.parse(condition.getLastTransitionTime()).plus(RESCHEDULING)))
+            .isPresent();
+    return waiting
+        ? pod.getSpec().getVolumes().stream()
+            .map(Volume::getPersistentVolumeClaim)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElseThrow()
+            .getClaimName()
+        : null;
+  }
+
+  private static Optional<PodCondition> unschedulable(Pod pod) {
+    return Stream.ofNullable(pod.getStatus())
+        .flatMap(status -> status.getConditions().stream())
+        .filter(condition -> "Unschedulable".equals(condition.getReason()))
+        .findAny();
+  }
+
   private static boolean cannotStart(Pod pod) {
     ContainerStatus container = container(pod);
     if (container == null) {
@@ -76,13 +111,9 @@ public final class Pods {
     String name = "Pod " + pod.getMetadata().getName();
     ContainerStatus container = container(pod);
     if (container == null) {
-      return pod.getStatus() == null
-          ? null
-          : pod.getStatus().getConditions().stream()
-              .filter(condition -> "Unschedulable".equals(condition.getReason()))
-              .map(condition -> name + " cannot be scheduled: " + condition.getMessage())
-              .findAny()
-              .orElse(null);
+      return unschedulable(pod)
+          .map(condition -> name + " cannot be scheduled: " + condition.getMessage())
+          .orElse(null);
     }
     ContainerStateWaiting waiting = container.getState().getWaiting();
     if (waiting != null

@@ -78,14 +78,28 @@ final class JobPods {
     return groups;
   }
 
-  /** Safe even if the process still runs, because the job log fences it. */
-  void forceOutOverdue(Instant now) {
+  /** Deletes pods that Kubernetes has left hanging, so that their StatefulSet replaces them. */
+  void replaceStuck(Instant now) {
     for (Pod pod : pods) {
+      String claim = Pods.awaitedClaim(pod, now);
       if (Pods.isOverdue(pod, now)) {
+        // Safe even if the process still runs, because the job log fences it.
         LOG.warn("Force-deleting pod {}, which did not end", pod.getMetadata().getName());
         client.resource(pod).withGracePeriod(0).delete();
+      } else if (claim != null && isBound(claim)) {
+        // The scheduler can miss a binding that races with its first try, for five minutes.
+        LOG.info("Replacing pod {}, whose claim is now bound", pod.getMetadata().getName());
+        client.resource(pod).delete();
       }
     }
+  }
+
+  private boolean isBound(String claimName) {
+    var claim =
+        client.persistentVolumeClaims().inNamespace(job.namespace()).withName(claimName).get();
+    return claim != null
+        && claim.getStatus() != null
+        && "Bound".equals(claim.getStatus().getPhase());
   }
 
   @Nullable StatefulSet statefulSet(String revision) {

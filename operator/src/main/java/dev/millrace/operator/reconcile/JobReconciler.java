@@ -108,7 +108,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     Events events = new Events(client, job, now);
     Actions actions = new Actions(client, model, pods, events);
 
-    pods.forceOutOverdue(now);
+    pods.replaceStuck(now);
     Observation observed =
         new Observation(
             model.goal(),

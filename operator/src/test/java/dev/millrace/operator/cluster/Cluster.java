@@ -24,7 +24,7 @@ import org.testcontainers.utility.MountableFile;
  * command names that kubeconfig, so the user's current context is never used.
  */
 final class Cluster implements AutoCloseable {
-  static final Duration PATIENCE = Duration.ofMinutes(4);
+  static final Duration PATIENCE = Duration.ofSeconds(150);
   static final String OPERATOR_NAMESPACE = "millrace-test-operator";
 
   private static final String KUBECONFIG = System.getProperty("millrace.kubeconfig", "");

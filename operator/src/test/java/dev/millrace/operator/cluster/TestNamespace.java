@@ -88,6 +88,10 @@ final class TestNamespace implements AutoCloseable {
         spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
         """;
     cluster.kubectl(name, manifest.formatted(claim), "apply", "-f", "-").orFail();
+    // A pod that races with the binding can go unscheduled for minutes. If the class binds only for
+    // a first pod, as in k3s, this wait runs out instead.
+    cluster.kubectl(
+        name, "", "wait", "pvc/" + claim, "--for=jsonpath={.status.phase}=Bound", "--timeout=15s");
   }
 
   /**

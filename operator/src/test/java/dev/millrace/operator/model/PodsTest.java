@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.operator.handover.Worker;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,23 @@ class PodsTest {
     assertThat(Pods.worker(pod, null, REDACTOR))
         .isEqualTo(new Worker("job-1", 1, null, "Pod job-1 cannot be scheduled: no memory", false));
     assertThat(Pods.address(pod)).isNull();
+  }
+
+  @Test
+  void aPodThatWaitsLongForItsClaimNamesIt() {
+    Pod pod =
+        pod(
+            "",
+            "conditions: [{reason: Unschedulable, lastTransitionTime: '2026-01-01T00:00:00Z', message: pod has unbound immediate PersistentVolumeClaims}]");
+    pod.setSpec(
+        new PodSpecBuilder()
+            .addNewVolume()
+            .withNewPersistentVolumeClaim("state", false)
+            .endVolume()
+            .build());
+
+    assertThat(Pods.awaitedClaim(pod, Instant.parse("2026-01-01T00:00:02Z"))).isNull();
+    assertThat(Pods.awaitedClaim(pod, Instant.parse("2026-01-01T00:00:09Z"))).isEqualTo("state");
   }
 
   @Test
