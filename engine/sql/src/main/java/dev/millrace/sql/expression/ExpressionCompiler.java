@@ -1,5 +1,7 @@
 package dev.millrace.sql.expression;
 
+import dev.millrace.sql.function.FunctionTable;
+
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.row.Layout;
 import dev.millrace.sql.function.body.ValueException;
@@ -81,6 +83,9 @@ public final class ExpressionCompiler {
   }
 
   private RexNode reduce(RexBuilder builder, RexNode expression) {
+    if (FunctionTable.givesJson(expression)) {
+      return expression;
+    }
     try {
       Term term = Terms.adapt(lowering.lower(expression).term(), Object.class);
       RexNode literal =

@@ -1,5 +1,7 @@
 package dev.millrace.sql.expression;
 
+import org.apache.calcite.sql.type.SqlTypeName;
+
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.sql.function.FunctionTable;
@@ -41,7 +43,8 @@ final class Lowering {
     if (expression instanceof RexLiteral literal && literal.getValue() instanceof Enum<?> keyword) {
       return Call.keyword(keyword.name());
     }
-    DataType type = SqlTypes.of(expression.getType());
+    boolean untyped = expression.getType().getSqlTypeName() == SqlTypeName.ANY;
+    DataType type = untyped && RexUtil.isNull(expression) ? DataType.of(Kind.NULL) : SqlTypes.of(expression.getType());
     if (type.kind() == Kind.NULL) {
       return Value.constant(null, type);
     } else if (expression instanceof RexLiteral literal) {
@@ -78,7 +81,7 @@ final class Lowering {
     for (RexNode operand : operands) {
       arguments.add(lower(operand));
     }
-    return implementation.apply(new Call(arguments, type, conversions));
+    return implementation.apply(new Call(operands, arguments, type, conversions));
   }
 
   /** A disjunction in which neighbouring comparisons of one value, as IN gives, become one test. */

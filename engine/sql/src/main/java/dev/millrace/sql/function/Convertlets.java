@@ -1,5 +1,7 @@
 package dev.millrace.sql.function;
 
+import org.apache.calcite.sql.SqlDataTypeSpec;
+
 
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
@@ -29,8 +31,20 @@ final class Convertlets implements SqlRexConvertletTable {
       return (context, same) -> standard.convertAggregateFunction(context, aggregate, same);
     } else if (operator.equals(SqlStdOperatorTable.LIKE)) {
       return Convertlets::like;
+    } else if (operator.getName().equals("JSON_VALUE") || operator.getName().equals("JSON_QUERY")) {
+      return Convertlets::withoutTypeName;
     }
     return standard.get(call);
+  }
+
+  /** The type after RETURNING is the call's own, and no operand. */
+  private static RexNode withoutTypeName(SqlRexContext context, SqlCall call) {
+    List<RexNode> operands =
+        call.getOperandList().stream()
+            .filter(operand -> !(operand instanceof SqlDataTypeSpec))
+            .map(context::convertExpression)
+            .toList();
+    return context.getRexBuilder().makeCall(context.getValidator().getValidatedNodeType(call), call.getOperator(), operands);
   }
 
   private static RexNode like(SqlRexContext context, SqlCall call) {

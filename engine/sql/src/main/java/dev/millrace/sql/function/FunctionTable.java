@@ -1,5 +1,8 @@
 package dev.millrace.sql.function;
 
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+
 import dev.millrace.sql.function.declare.BuiltIn;
 import dev.millrace.sql.function.declare.Implementation;
 import java.util.List;
@@ -28,6 +31,7 @@ public final class FunctionTable {
           new Section("Hashes, encodings and addresses", EncodingFunctions.all()),
           new Section("Time", TimeFunctions.all()),
           new Section("Rows, arrays and maps", CollectionFunctions.all()),
+          new Section("JSON", JsonFunctions.all()),
           new Section("Aggregates", AggregateFunctions.aggregates()),
           new Section("With OVER", AggregateFunctions.overWindows()),
           new Section("In MATCH_RECOGNIZE", AggregateFunctions.matching()));
@@ -61,6 +65,12 @@ public final class FunctionTable {
   /** The names of the functions, sorted. */
   public static List<String> names() {
     return NAMES;
+  }
+
+  /** Whether JSON_OBJECT and JSON_ARRAY take this operand as JSON, and not as a string. */
+  public static boolean givesJson(RexNode operand) {
+    return operand instanceof RexCall call
+        && List.of("JSON", "JSON_OBJECT", "JSON_ARRAY").contains(call.getOperator().getName());
   }
 
   /** Goes by name, since Calcite makes calls of its own operators as it rewrites expressions. */

@@ -11,7 +11,7 @@ public final class Recent<T> implements Scratch {
 
   private final Map<Text, @Nullable T> prepared = new HashMap<>();
 
-  @Nullable T find(Text source, Function<String, @Nullable T> prepare) {
+  public @Nullable T find(Text source, Function<String, @Nullable T> prepare) {
     T known = prepared.get(source);
     if (known != null || prepared.containsKey(source)) {
       return known;

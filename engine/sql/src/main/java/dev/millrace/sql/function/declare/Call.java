@@ -1,5 +1,7 @@
 package dev.millrace.sql.function.declare;
 
+import org.apache.calcite.rex.RexNode;
+
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.sql.function.body.Unit;
@@ -16,10 +18,11 @@ import java.util.List;
 /**
  * One use of a function, as its implementation sees it.
  *
+ * @param operands the arguments as they were written
  * @param arguments a keyword among them is a constant that holds its name
  * @param type the type of the result
  */
-public record Call(List<Value> arguments, DataType type, Conversions conversions) {
+public record Call(List<RexNode> operands, List<Value> arguments, DataType type, Conversions conversions) {
   public static Value keyword(String name) {
     return new Value(Terms.constant(name), Operands.KEYWORD);
   }
