@@ -1,6 +1,7 @@
 package dev.millrace.sql.rewrite;
 
 import dev.millrace.api.RefusedException;
+import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
@@ -9,12 +10,17 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql2rel.RelDecorrelator;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
@@ -81,7 +87,36 @@ final class Decorrelation {
           "This correlated sub-query cannot be turned into a join. Write it as a join, or refer to"
               + " the outer query only in its WHERE clause.");
     }
-    return Rels.mapInputs(rel, Decorrelation::unseal);
+    RelNode plain = Rels.mapInputs(rel, Decorrelation::unseal);
+    return rel instanceof Join join
+            && join.getJoinType() == JoinRelType.INNER
+            && join.getCondition().isAlwaysTrue()
+            && join.getRight() instanceof Aggregate summary
+            && summary.getGroupCount() == 0
+        ? withEmptySummary((Join) plain, summary)
+        : plain;
+  }
+
+  /**
+   * Calcite joins each row with the counts of a sub-query. An aggregate of a stream has no row
+   * until its input has one, so the join must not wait for it.
+   */
+  private static RelNode withEmptySummary(Join join, Aggregate summary) {
+    RelNode outer = Rels.rejoin(join, join.getLeft(), join.getRight(), List.of(), JoinRelType.LEFT);
+    RexBuilder rex = Rels.rex(join);
+    List<RexNode> columns = Rels.columns(outer);
+    for (int call = 0; call < Rels.width(summary); call++) {
+      if (summary.getAggCallList().get(call).getAggregation().getKind() == SqlKind.COUNT) {
+        int column = Rels.width(join.getLeft()) + call;
+        RexNode count = columns.get(column);
+        RexNode absent = rex.makeCall(SqlStdOperatorTable.IS_NULL, count);
+        columns.set(
+            column,
+            rex.makeCall(
+                SqlStdOperatorTable.CASE, absent, rex.makeBigintLiteral(BigDecimal.ZERO), count));
+      }
+    }
+    return Rels.projectAs(outer, columns, join.getRowType());
   }
 
   private static final class Sealed extends AbstractRelNode {

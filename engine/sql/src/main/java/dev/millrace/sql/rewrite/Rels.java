@@ -120,7 +120,7 @@ public final class Rels {
     return project(input, expressions, null, List.of());
   }
 
-  static RelNode project(
+  public static RelNode project(
       RelNode input, List<? extends RexNode> expressions, @Nullable List<String> names) {
     return project(input, expressions, names, List.of());
   }

@@ -17,6 +17,6 @@ public final class Rewriter {
     plan = Lowering.rewrite(plan);
     plan = Constants.fold(plan, expressions);
     plan = FilterPushDown.rewrite(plan);
-    return ColumnPruning.rewrite(plan);
+    return SharedTerms.rewrite(ColumnPruning.rewrite(plan));
   }
 }

@@ -67,15 +67,11 @@ final class BasicTranslator implements Translator {
     return new Column(
         field.name(),
         field.type(),
-        origins.size() == 1 ? first.origin() : commonName(origins),
+        origins.size() == 1 ? first.origin() : "(" + String.join(" | ", origins) + ")",
         parts.stream().allMatch(part -> part.time() == first.time()) ? first.time() : TimeKind.NONE,
         parts.stream().allMatch(part -> Objects.equals(part.window(), first.window()))
             ? first.window()
             : null);
-  }
-
-  private static String commonName(List<String> origins) {
-    return "(" + String.join(" | ", origins) + ")";
   }
 
   private static PlannedStream unnest(Unnest unnest, PlanContext context) {

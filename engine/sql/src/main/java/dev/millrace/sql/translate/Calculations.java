@@ -111,10 +111,12 @@ final class Calculations {
   private static Column column(RexNode expression, String name, PlannedStream input) {
     RexNode bare = Rels.bare(expression);
     if (bare instanceof RexInputRef reference) {
-      return input
-          .column(reference.getIndex())
-          .withName(name)
-          .withType(SqlTypes.of(expression.getType()));
+      Column same =
+          input
+              .column(reference.getIndex())
+              .withName(name)
+              .withType(SqlTypes.of(expression.getType()));
+      return castsToOwnType(expression) ? same.withTime(TimeKind.NONE) : same;
     }
     Column computed =
         Column.of(
@@ -122,6 +124,13 @@ final class Calculations {
     return bare instanceof RexCall call && call.getOperator().getName().equals("PROCTIME")
         ? computed.withTime(TimeKind.PROCESSING)
         : computed;
+  }
+
+  /** Such a cast is how users make an ordinary timestamp of a time attribute. */
+  private static boolean castsToOwnType(RexNode casts) {
+    return casts instanceof RexCall cast
+        && (cast.getType().equals(cast.operands.get(0).getType())
+            || castsToOwnType(cast.operands.get(0)));
   }
 
   private static List<ImmutableBitSet> uniqueKeys(PlannedStream input, List<Integer> picks) {

@@ -17,7 +17,12 @@ public final class JobPlanner {
 
   public void add(Insert insert) {
     ExpressionCompiler expressions = new ExpressionCompiler(insert.settings().zone());
-    RelNode plan = insert.place().blame(() -> Rewriter.rewrite(insert.query(), expressions));
+    RelNode plan =
+        insert
+            .place()
+            .blame(
+                () ->
+                    Rewriter.rewrite(SinkColumns.cast(insert.query(), insert.sink()), expressions));
     inserts.add(new Rewritten(insert, plan));
   }
 

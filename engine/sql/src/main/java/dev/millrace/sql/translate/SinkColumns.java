@@ -14,8 +14,8 @@ import dev.millrace.sql.rewrite.Rels;
 import dev.millrace.sql.type.SqlTypes;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -23,21 +23,18 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class SinkColumns {
   private SinkColumns() {}
 
-  static PlannedStream fit(PlannedStream result, InsertContext context) {
-    return enforce(cast(result, context), context);
-  }
-
-  private static PlannedStream cast(PlannedStream result, InsertContext context) {
-    List<Field> fields = context.insert().sink().physicalColumns();
-    RexBuilder rex = SqlTypes.rexBuilder();
+  /** Done before the rewrites, so that the casts run in the query's last projection. */
+  static RelNode cast(RelNode query, CatalogTable table) {
+    List<Field> fields = table.physicalColumns();
+    RexBuilder rex = query.getCluster().getRexBuilder();
     List<RexNode> columns = new ArrayList<>();
-    for (int i = 0; i < fields.size(); i++) {
-      DataType from = result.column(i).type();
-      DataType to = fields.get(i).type().withNullable(from.nullable());
-      RexNode value = new RexInputRef(i, SqlTypes.toCalcite(from));
-      columns.add(holds(to, from) ? value : Rels.cast(rex, value, SqlTypes.toCalcite(to)));
+    for (RexNode value : Rels.columns(query)) {
+      DataType from = SqlTypes.of(value.getType());
+      DataType to = fields.get(columns.size()).type().withNullable(from.nullable());
+      boolean fits = to.equals(from) || holds(to, from);
+      columns.add(fits ? value : Rels.cast(rex, value, SqlTypes.toCalcite(to)));
     }
-    return context.calculate(result, null, columns, fields.stream().map(Field::name).toList());
+    return Rels.project(query, columns, fields.stream().map(Field::name).toList());
   }
 
   /** Whether every value of one type is, just as it is stored, a value of the other. */
@@ -55,7 +52,7 @@ final class SinkColumns {
     return varies && wide.precision() >= narrow.precision();
   }
 
-  private static PlannedStream enforce(PlannedStream rows, InsertContext context) {
+  static PlannedStream enforce(PlannedStream rows, InsertContext context) {
     CatalogTable table = context.insert().sink();
     Settings settings = context.insert().settings();
     List<Field> fields = table.physicalColumns();

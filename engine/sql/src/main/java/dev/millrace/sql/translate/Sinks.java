@@ -3,6 +3,7 @@ package dev.millrace.sql.translate;
 import dev.millrace.runtime.connector.Sink;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
 import dev.millrace.runtime.table.TableSink;
 import dev.millrace.sql.basic.MaterializeOperator;
@@ -11,8 +12,6 @@ import dev.millrace.sql.basic.UpsertOperator;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.catalog.Insert;
 import dev.millrace.sql.catalog.Settings;
-import dev.millrace.sql.plan.Column;
-import dev.millrace.sql.plan.Expressions;
 import dev.millrace.sql.plan.Input;
 import dev.millrace.sql.plan.PlannedStream;
 import dev.millrace.sql.plan.Shape;
@@ -50,8 +49,8 @@ final class Sinks {
                   + " windows.")
               .formatted(table.name(), draft.firstUpdating(result.node())));
     }
-    PlannedStream rows = SinkColumns.fit(result, context);
-    List<String> names = rows.columns().stream().map(Column::name).toList();
+    PlannedStream rows = SinkColumns.enforce(result, context);
+    List<String> names = table.physicalColumns().stream().map(Field::name).toList();
     int[] key = table.primaryKey().stream().mapToInt(names::indexOf).toArray();
     if (rows.updating() && mode == ChangeMode.UPSERT) {
       rows = upserts(rows, key, context);
@@ -122,7 +121,7 @@ final class Sinks {
     ImmutableBitSet primary = ImmutableBitSet.of(key);
     boolean inOrder = rows.uniqueKeys().stream().anyMatch(primary::contains);
     List<DataType> types = rows.types();
-    String keyNames = Expressions.names(rows.columns(key));
+    String keyNames = String.join(", ", context.insert().sink().primaryKey());
     if (choice.equals("NONE") || (inOrder && choice.equals("AUTO"))) {
       return context.add(
           "Upsert(by: " + keyNames + ")",

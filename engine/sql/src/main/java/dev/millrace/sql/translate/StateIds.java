@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -20,6 +22,8 @@ import java.util.stream.Collectors;
 final class StateIds {
   private static final int LONGEST_PART = 80;
   private static final int SUFFIX_DIGITS = 6;
+  private static final Pattern TABLE_COLUMN =
+      Pattern.compile("(?:[\\p{L}\\p{N}_]++\\.)++([\\p{L}\\p{N}_]+)");
 
   private final SortedMap<Integer, StateClaim> claims;
   private final Map<Integer, String> ids = new HashMap<>();
@@ -40,7 +44,7 @@ final class StateIds {
   static String derive(String sink, String kind, List<String> tables, List<Column> keys) {
     List<String> parts = new ArrayList<>(List.of(word(sink), word(kind)));
     parts.add(tables.stream().map(StateIds::word).collect(Collectors.joining("+")));
-    parts.add(keys.stream().map(StateIds::key).collect(Collectors.joining("+")));
+    parts.add(keys.stream().map(StateIds::key).distinct().collect(Collectors.joining("+")));
     return parts.stream()
         .filter(part -> !part.isEmpty())
         .map(part -> Digests.abbreviate(part, LONGEST_PART))
@@ -78,14 +82,16 @@ final class StateIds {
         .toList();
   }
 
-  /** A column's own name, or for an expression, the word that it starts with and a digest. */
+  /** A column's own name, or for an expression, that of its first column and a digest. */
   private static String key(Column column) {
-    String origin = column.origin();
-    if (origin.matches("[\\p{L}\\p{N}_.]+")) {
-      return origin.substring(origin.lastIndexOf('.') + 1);
+    if (column.window() != null) {
+      return "window";
     }
-    String start = origin.replaceFirst("(?s)^\\W*(?:\\w+\\.)*(\\w*).*", "$1");
-    return start + "-" + Digests.of(origin).substring(0, SUFFIX_DIGITS);
+    Matcher first = TABLE_COLUMN.matcher(column.origin());
+    String name = first.find() ? first.group(1) : "expression";
+    return first.matches()
+        ? name
+        : name + "-" + Digests.of(column.origin()).substring(0, SUFFIX_DIGITS);
   }
 
   private static String suffix(String digest) {
