@@ -38,6 +38,7 @@ public final class AggregateCalls {
                     context.refuse(
                         name + " is not supported as an aggregate here. Use another function."));
     checkArguments(kind, arguments, input, context);
+    boolean once = distinct || name.equals("APPROX_COUNT_DISTINCT");
     boolean keepsNulls =
         kind == AggregateKind.ARRAY_AGG ? !ignoreNulls : name.endsWith("_NULL_ON_NULL");
     String argumentLabel =
@@ -46,12 +47,12 @@ public final class AggregateCalls {
         "%s(%s%s%s)%s"
             .formatted(
                 kind,
-                distinct ? "DISTINCT " : "",
+                once ? "DISTINCT " : "",
                 arguments.isEmpty() ? "*" : argumentLabel,
                 nullTreatment(kind, keepsNulls),
                 filter < 0 ? "" : " FILTER (WHERE " + origin(input, filter) + ")");
     return new AggregateSpec(
-        kind, arguments, filter, distinct, keepsNulls, resultType, label, argumentLabel);
+        kind, arguments, filter, once, keepsNulls, false, resultType, label, argumentLabel);
   }
 
   private static String nullTreatment(AggregateKind kind, boolean keepsNulls) {

@@ -3,6 +3,7 @@ package dev.millrace.sql.aggregate;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.sql.aggregate.function.AggregateSpec;
 import dev.millrace.sql.aggregate.function.Aggregates;
+import dev.millrace.sql.function.FunctionTable;
 import dev.millrace.sql.plan.Column;
 import dev.millrace.sql.plan.Expressions;
 import dev.millrace.sql.plan.PlanContext;
@@ -18,6 +19,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -88,15 +90,24 @@ public final class AggregatePlan {
           call.getAggregation().getName()
               + " aggregates rows in order of arrival. Remove its ORDER BY or WITHIN clause.");
     }
-    return AggregateCalls.spec(
-        call.getAggregation(),
-        call.getArgList(),
-        call.filterArg,
-        call.isDistinct(),
-        call.ignoreNulls(),
-        SqlTypes.of(call.getType()),
-        input,
-        context);
+    AggregateSpec spec =
+        AggregateCalls.spec(
+            call.getAggregation(),
+            call.getArgList(),
+            call.filterArg,
+            call.isDistinct(),
+            call.ignoreNulls(),
+            SqlTypes.of(call.getType()),
+            input,
+            context);
+    return takesJson(call) ? spec.takingJson() : spec;
+  }
+
+  private boolean takesJson(AggregateCall call) {
+    List<Integer> arguments = call.getArgList();
+    return call.getAggregation().getName().startsWith("JSON_")
+        && rel.getInput() instanceof Project project
+        && FunctionTable.givesJson(project.getProjects().get(arguments.get(arguments.size() - 1)));
   }
 
   /** Where a column of the input stands once it is arranged. */

@@ -28,7 +28,7 @@ public final class GroupAggregateOperator implements Operator {
   public GroupAggregateOperator(AggregateLayout layout, long ttlMillis) {
     this.layout = layout;
     this.ttlMillis = ttlMillis;
-    resultsMayBeLarge = layout.aggregates().storesValues();
+    resultsMayBeLarge = layout.aggregates().collectsValues();
     onlyPresenceMatters = !updates(layout.aggregates()) && ttlMillis == StateStore.FOREVER;
   }
 

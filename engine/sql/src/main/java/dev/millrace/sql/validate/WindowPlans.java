@@ -89,11 +89,14 @@ final class WindowPlans {
         new ArrayList<>(input.getCluster().getRexBuilder().identityProjects(input.getRowType()));
     int timeColumn = columnOf(time, columns);
     List<Integer> keyColumns = keys.stream().map(key -> columnOf(key, columns)).toList();
+    List<String> names = new ArrayList<>(input.getRowType().getFieldNames());
+    while (names.size() < columns.size()) {
+      names.add("$key" + names.size());
+    }
     RelNode source =
         columns.size() == input.getRowType().getFieldCount()
             ? input
-            : LogicalProject.create(
-                input, List.of(), columns, input.getRowType().getFieldNames(), Set.of());
+            : LogicalProject.create(input, List.of(), columns, names, Set.of());
     return WindowFunctions.scan(
         source, new WindowCall(kind, timeColumn, size, step, offset, keyColumns));
   }

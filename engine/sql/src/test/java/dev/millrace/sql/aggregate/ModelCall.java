@@ -5,7 +5,6 @@ import static dev.millrace.runtime.row.DataType.STRING;
 import static dev.millrace.sql.aggregate.Sample.NUMBER;
 import static dev.millrace.sql.aggregate.Sample.TEXT;
 
-import dev.millrace.runtime.row.DataType;
 import dev.millrace.sql.aggregate.function.AggregateKind;
 import dev.millrace.sql.aggregate.function.AggregateSpec;
 import dev.millrace.sql.aggregate.function.Aggregates;
@@ -84,7 +83,7 @@ public record ModelCall(AggregateSpec spec, Function<List<Sample>, @Nullable Obj
   private static AggregateSpec distinct(AggregateKind kind, int filter) {
     String label = kind + "(DISTINCT number)" + (filter < 0 ? "" : " FILTER (WHERE flag)");
     return new AggregateSpec(
-        kind, List.of(NUMBER), filter, true, false, DataType.BIGINT, label, "number");
+        kind, List.of(NUMBER), filter, true, false, false, BIGINT, label, "number");
   }
 
   private static List<Long> numbers(List<Sample> rows) {

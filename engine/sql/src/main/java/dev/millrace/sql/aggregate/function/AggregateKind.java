@@ -23,9 +23,7 @@ public enum AggregateKind {
   ARRAY_AGG,
   COLLECT,
   PERCENTILE,
-  /** Takes values that are already JSON text. */
   JSON_ARRAYAGG,
-  /** Takes names, and values that are already JSON text. */
   JSON_OBJECTAGG;
 
   /** Finds a function by its upper-case name in SQL. */
@@ -33,6 +31,7 @@ public enum AggregateKind {
     String canonical =
         switch (name) {
           case "$SUM0" -> "SUM0";
+          case "APPROX_COUNT_DISTINCT" -> "COUNT";
           case "VARIANCE" -> "VAR_SAMP";
           case "STDDEV" -> "STDDEV_SAMP";
           case "EVERY" -> "MIN";

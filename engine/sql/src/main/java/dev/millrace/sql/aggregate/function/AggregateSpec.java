@@ -1,8 +1,11 @@
 package dev.millrace.sql.aggregate.function;
 
+import com.fasterxml.jackson.databind.util.RawValue;
 import dev.millrace.runtime.row.DataType;
+import dev.millrace.sql.function.json.JsonTrees;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of an aggregate function on the columns of a batch.
@@ -10,6 +13,7 @@ import java.util.function.IntUnaryOperator;
  * @param filter a BOOLEAN column that must be true for a row to count, or {@link #NO_FILTER}
  * @param keepsNulls whether a null value is aggregated instead of skipped; only ARRAY_AGG,
  *     FIRST_VALUE, LAST_VALUE and the JSON functions have the choice
+ * @param takesJson whether a JSON function's value is JSON already, and so is not quoted
  * @param label the call as a user would write it; names its state, so it holds no column position
  * @param argumentLabel the same for its arguments alone
  */
@@ -19,6 +23,7 @@ public record AggregateSpec(
     int filter,
     boolean distinct,
     boolean keepsNulls,
+    boolean takesJson,
     DataType resultType,
     String label,
     String argumentLabel) {
@@ -34,7 +39,15 @@ public record AggregateSpec(
   public static AggregateSpec of(AggregateKind kind, DataType resultType, Integer... arguments) {
     List<Integer> columns = List.of(arguments);
     return new AggregateSpec(
-        kind, columns, NO_FILTER, false, false, resultType, kind + "" + columns, "" + columns);
+        kind,
+        columns,
+        NO_FILTER,
+        false,
+        false,
+        false,
+        resultType,
+        kind + "" + columns,
+        "" + columns);
   }
 
   /** The same call, after its input's columns have moved. */
@@ -45,9 +58,20 @@ public record AggregateSpec(
         filter == NO_FILTER ? NO_FILTER : places.applyAsInt(filter),
         distinct,
         keepsNulls,
+        takesJson,
         resultType,
         label,
         argumentLabel);
+  }
+
+  public AggregateSpec takingJson() {
+    return new AggregateSpec(
+        kind, arguments, filter, distinct, keepsNulls, true, resultType, label, argumentLabel);
+  }
+
+  /** What a JSON function writes for a value of its last argument. */
+  @Nullable Object jsonTree(@Nullable Object value, DataType type) {
+    return takesJson && value != null ? new RawValue(value.toString()) : JsonTrees.of(value, type);
   }
 
   /** The columns in which a null makes the call skip the row. */

@@ -21,16 +21,24 @@ public record Aggregates(List<AggregateSpec> calls, List<DataType> inputTypes, b
                 call -> call.distinct() || call.kind().isOrderSensitive() || storesValues(call));
   }
 
-  /** Whether any result is computed from single values in the store, and so may be large. */
-  public boolean storesValues() {
-    return calls.stream().anyMatch(this::storesValues);
+  /** Whether any result may grow with the number of rows. */
+  public boolean collectsValues() {
+    return calls.stream().anyMatch(Aggregates::collects);
   }
 
+  private static boolean collects(AggregateSpec call) {
+    return switch (call.kind()) {
+      case LISTAGG, ARRAY_AGG, COLLECT, JSON_ARRAYAGG, JSON_OBJECTAGG -> true;
+      default -> false;
+    };
+  }
+
+  /** Whether the call needs each single value in the store. */
   boolean storesValues(AggregateSpec call) {
     return switch (call.kind()) {
       case MIN, MAX, FIRST_VALUE, LAST_VALUE, SINGLE_VALUE -> retracting;
-      case LISTAGG, ARRAY_AGG, COLLECT, PERCENTILE, JSON_ARRAYAGG, JSON_OBJECTAGG -> true;
-      default -> false;
+      case PERCENTILE -> true;
+      default -> collects(call);
     };
   }
 

@@ -8,6 +8,7 @@ import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.ValueCodec;
 import dev.millrace.runtime.state.MapTable;
+import dev.millrace.sql.function.json.JsonText;
 import dev.millrace.sql.sort.SortKeys;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -130,9 +131,9 @@ final class ValueCounts extends StoredValues {
             "%s was given the key '%s' twice. Make the keys unique within each group."
                 .formatted(call.label(), name));
       }
-      members.put(name.toString(), value);
+      members.put(name.toString(), call.jsonTree(value, types.get(1)));
     }
-    return JsonText.object(members);
+    return Bytes.of(JsonText.write(members));
   }
 
   private @Nullable Object percentiles() {

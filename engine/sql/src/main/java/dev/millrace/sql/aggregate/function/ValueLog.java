@@ -6,6 +6,7 @@ import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.ValueCodec;
+import dev.millrace.sql.function.json.JsonText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -137,7 +138,9 @@ final class ValueLog extends StoredValues {
     return switch (call.kind()) {
       case LISTAGG -> joined();
       case ARRAY_AGG -> list();
-      case JSON_ARRAYAGG -> JsonText.array(list());
+      case JSON_ARRAYAGG ->
+          Bytes.of(
+              JsonText.write(list().stream().map(v -> call.jsonTree(v, types.get(0))).toList()));
       case SINGLE_VALUE -> single();
       default -> value();
     };
