@@ -178,9 +178,14 @@ final class StringFunctions {
                 SqlStdOperatorTable.OVERLAY,
                 "OVERLAY(STRING text PLACING STRING insert FROM INT start [FOR INT length])"),
         function(
+            "TRANSLATE(STRING text, STRING from, STRING to)",
+            STRING,
+            "Swaps each character of `from` for the one at its place in `to`, or drops it.",
+            StringFunctions::translate),
+        function(
             "TRANSLATE3(STRING text, STRING from, STRING to)",
             STRING,
-            "Swaps each character of `from` for the one at its place in `to`, or drops it. Also written TRANSLATE.",
+            "The same as TRANSLATE.",
             StringFunctions::translate),
         function(
             "SPLIT_INDEX(STRING text, STRING|INT separator, INT index)",

@@ -8,6 +8,7 @@ import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.sql.function.body.LenientFormat;
 import dev.millrace.sql.function.body.Numbers;
+import dev.millrace.sql.function.body.Strings;
 import dev.millrace.sql.function.body.TimeFormat;
 import dev.millrace.sql.function.body.Times;
 import dev.millrace.sql.function.body.Unit;
@@ -200,10 +201,13 @@ final class TimeFunctions {
   }
 
   private static Term readTimestamp(Call call) {
-    Term plain = Terms.attempt(call.term(0), call.cast(0, Conversions.FINEST));
     if (call.count() == 1) {
-      return plain;
+      return Terms.attempt(call.term(0), call.cast(0, Conversions.FINEST));
     }
+    Term trimmed =
+        Terms.call(Strings.class, "trim", call.term(0), Value.string(" ").term(), true, true);
+    Value text = new Value(trimmed, DataType.STRING);
+    Term plain = Terms.attempt(trimmed, call.conversions().cast(text, Conversions.FINEST).term());
     Term format = Terms.prepare(TimeFormat.class, "of", call.term(1));
     Term formatted = Terms.call(TimeFormat.class, "read", call.term(0), format);
     return Terms.choice(Terms.isNull(format), formatted, Terms.coalesce(List.of(formatted, plain)));

@@ -180,7 +180,7 @@ public final class Times {
 
   public static @Nullable Instant fromEpoch(double count, long precision) {
     int kept = Math.max(3, checked(precision));
-    double scaled = count * Decimals.power(kept - (int) precision);
+    double scaled = Math.floor(count * Decimals.power(kept - (int) precision));
     return Math.abs(scaled) < 0x1p63 ? fromEpoch((long) scaled, kept) : null;
   }
 
