@@ -105,7 +105,9 @@ final class Cursor {
   ScriptException expected(String... words) {
     List<String> wanted = List.of(words);
     String meant =
-        peek(1).kind == IDENTIFIER ? Suggestions.didYouMean(peek(1).image, wanted).strip() : "";
+        peek(1).kind == IDENTIFIER && peek(1).image.length() > 2
+            ? Suggestions.didYouMean(peek(1).image, wanted).strip()
+            : "";
     return unexpected(
         meant.isEmpty() ? "Expected " + SyntaxErrors.alternatives(wanted) + "." : meant);
   }

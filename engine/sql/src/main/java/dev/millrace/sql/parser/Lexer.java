@@ -54,7 +54,7 @@ final class Lexer {
 
   private Lexer() {}
 
-  /** An empty token whose successors are the script's. The last one is its own successor. */
+  /** An empty token whose successors are the script's. */
   static Token tokenize(ScriptText script) {
     Limits limits = new Limits(script);
     // The final line break lets a comment end the script, and gives an empty one a position.
@@ -74,7 +74,6 @@ final class Lexer {
       last = last.next;
       limits.count(last);
     } while (last.kind != EOF && !(last instanceof Unreadable));
-    last.next = last;
     return head;
   }
 

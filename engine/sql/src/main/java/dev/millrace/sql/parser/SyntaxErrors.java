@@ -46,15 +46,20 @@ final class SyntaxErrors {
           "VALUES",
           "TABLE");
 
-  private static final Set<Integer> STATEMENT_STARTS = Set.of(CREATE, INSERT, DROP, ALTER, EXECUTE);
+  private static final Set<Integer> STATEMENT_STARTS =
+      Set.of(CREATE, INSERT, SELECT, DROP, ALTER, EXECUTE);
   private static final Set<Integer> CLAUSE_STARTS =
       Set.of(FROM, WHERE, HAVING, ON, AS, AND, OR, THEN, WHEN, ELSE, END, JOIN, UNION, SELECT);
+
+  private static final Set<Integer> OPERATORS =
+      Set.of(DOT, EQ, NE, NE2, LT, LE, GT, GE, PLUS, MINUS, STAR, SLASH, CONCAT, AND, OR);
 
   private SyntaxErrors() {}
 
   static ScriptException unexpected(ScriptText script, Token found, String mend) {
-    if (found instanceof Lexer.Unreadable unreadable) {
-      return script.placeOf(found).refuse(unreadable.problem);
+    Token suspect = found.next instanceof Lexer.Unreadable && !isWord(found) ? found.next : found;
+    if (suspect instanceof Lexer.Unreadable unreadable) {
+      return script.placeOf(suspect).refuse(unreadable.problem);
     }
     return script.placeOf(found).refuse("Syntax error at " + describe(script, found) + ". " + mend);
   }
@@ -100,6 +105,21 @@ final class SyntaxErrors {
   /** The token after {@code previous} does not fit, and one of the two may be misspelt. */
   static ScriptException after(ScriptText script, Token previous, String mend, List<String> words) {
     Token found = previous.next;
+    if (previous.kind == QUOTED_STRING && previous.endLine > previous.beginLine) {
+      return script
+          .placeOf(previous)
+          .refuse("This string runs on to line " + previous.endLine + ". Close it with '.");
+    }
+    if (found.kind == EQ && found.next.kind == EQ) {
+      return unexpected(script, found, "Compare with a single '='.");
+    }
+    if (found.kind == COLON) {
+      return unexpected(script, found, "To convert a value, write CAST(value AS type).");
+    }
+    // The grammar leaves an operator unread if no operand follows it.
+    if (OPERATORS.contains(found.kind)) {
+      return missingName(script, found, found.kind != DOT);
+    }
     if (STATEMENT_STARTS.contains(found.kind)) {
       return unexpected(script, found, "End the statement before it with ';'.");
     }

@@ -31,7 +31,7 @@ final class TypeSpec extends SqlTypeNameSpec {
 
   @Override
   public boolean equalsDeep(SqlTypeNameSpec other, Litmus litmus) {
-    return other instanceof TypeSpec spec && spec.type.equals(type)
+    return (other instanceof TypeSpec spec && spec.type.equals(type))
         ? litmus.succeed()
         : litmus.fail("{} != {}", this, other);
   }

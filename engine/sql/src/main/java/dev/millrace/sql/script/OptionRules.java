@@ -87,7 +87,7 @@ final class OptionRules {
       if (!choices.contains(choice)) {
         throw new OptionException(
             key,
-            "The value '%s' of '%s' is not supported. Give %s."
+            "The value '%s' of '%s' is not supported. Give %s, or leave the option out."
                 .formatted(value, key, String.join(" or ", choices)));
       }
       return choice;

@@ -8,6 +8,7 @@ import dev.millrace.sql.parser.Fragment;
 import dev.millrace.sql.parser.Name;
 import dev.millrace.sql.parser.Place;
 import dev.millrace.sql.parser.Statement.StaticPartition;
+import dev.millrace.sql.type.Casts;
 import dev.millrace.sql.type.SqlTypes;
 import dev.millrace.sql.validate.QueryCompiler;
 import java.util.ArrayList;
@@ -22,7 +23,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Lines the columns of a query up with the physical columns of the table that it fills. */
 final class SinkColumns {
@@ -78,7 +78,7 @@ final class SinkColumns {
       throw source
           .place()
           .refuse(
-              "The query has %d columns, but the INSERT into '%s' takes %d (%.300s). Make them match."
+              "The query's columns number %d, but the INSERT into '%s' takes %d (%.300s). Make them match."
                   .formatted(
                       given.size(),
                       sink,
@@ -112,7 +112,7 @@ final class SinkColumns {
 
   private void checkType(List<Field> given, int index, Field target) {
     DataType type = given.get(index).type();
-    if (!SqlTypeUtil.canAssignFrom(SqlTypes.toCalcite(target.type()), SqlTypes.toCalcite(type))) {
+    if (!Casts.isImplicit(type, target.type())) {
       DataType wanted = target.type().withNullable(true);
       throw placeOf(index, given.size())
           .refuse(
@@ -123,7 +123,7 @@ final class SinkColumns {
                       wanted,
                       index + 1,
                       type.withNullable(true),
-                      type.fields().isEmpty()
+                      Casts.isExplicit(type, wanted)
                           ? ", or write CAST(... AS " + wanted + ")"
                           : ", or convert the value"));
     }

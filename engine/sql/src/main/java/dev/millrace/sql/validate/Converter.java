@@ -1,5 +1,6 @@
 package dev.millrace.sql.validate;
 
+import com.google.common.collect.ImmutableList;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.catalog.ResolvedTable;
 import dev.millrace.sql.catalog.TableOptions;
@@ -9,7 +10,6 @@ import dev.millrace.sql.parser.Place;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.prepare.RelOptTableImpl;
 import org.apache.calcite.rel.RelNode;
@@ -46,8 +46,13 @@ final class Converter extends SqlToRelConverter {
           .withTrimUnusedFields(false)
           .withInSubQueryThreshold(Integer.MAX_VALUE)
           .withHintStrategyTable(HintStrategyTable.builder().errorHandler(Litmus.IGNORE).build())
-          .withRelBuilderConfigTransform(
-              builder -> builder.withSimplify(false).withBloat(-1).withPushJoinCondition(true));
+          .addRelBuilderConfigTransform(
+              builder ->
+                  builder
+                      .withSimplify(false)
+                      .withBloat(-1)
+                      .withAggregateUnique(true)
+                      .withPruneInputOfAggregate(false));
 
   private final Validator checked;
   private final QueryCompiler statement;
@@ -137,7 +142,7 @@ final class Converter extends SqlToRelConverter {
   }
 
   private RelNode withOptions(RelNode node, SqlHint hint) {
-    Place at = place.of(hint);
+    Place at = place.of(hint.<SqlNode>operand(0));
     if (!(node instanceof TableScan scan)) {
       throw at.refuse(
           "OPTIONS applies to a table, not a view or WITH query. Move it to the table.");
@@ -160,9 +165,8 @@ final class Converter extends SqlToRelConverter {
         RelOptTableImpl.create(
             catalogReader,
             scan.getRowType(),
-            name,
             Schemas.table(table.withOptions(hinted), cluster),
-            (Expression) null),
+            ImmutableList.copyOf(name)),
         List.of());
   }
 

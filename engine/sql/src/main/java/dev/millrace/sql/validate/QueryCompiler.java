@@ -132,12 +132,11 @@ public final class QueryCompiler {
       CalciteCatalogReader reader,
       String database,
       BiFunction<Validator, SqlNode, T> then) {
-    Validator validator = new Validator(reader, source.place(), notices);
+    Validator validator = new Validator(reader, database, source.place(), notices);
     try {
       return then.apply(validator, validator.validate(query));
     } catch (CalciteContextException failure) {
-      throw ValidationErrors.of(
-          failure, source.place(), validator.columnsSeen(), catalog, database);
+      throw ValidationErrors.of(failure, source.place(), validator, catalog, database);
     }
   }
 
@@ -192,7 +191,9 @@ public final class QueryCompiler {
   }
 
   void markFromClause(RelNode node) {
-    fromClauses.add(node);
+    if (fromClauses.add(node)) {
+      node.getInputs().forEach(this::markFromClause);
+    }
   }
 
   boolean isFromClause(RelNode node) {

@@ -33,10 +33,11 @@ final class StateHints {
     StateHints hints = new StateHints();
     for (SqlNode node : select.getHints()) {
       SqlHint hint = (SqlHint) node;
+      Place place = query.of(hint.<SqlNode>operand(0));
       if (hint.getName().equalsIgnoreCase(Hints.STATE_TTL)) {
-        hints.readLifetimes(hint, select.getFrom(), query.of(hint));
+        hints.readLifetimes(hint, select.getFrom(), place);
       } else if (hint.getName().equalsIgnoreCase(Hints.STATE_NAME)) {
-        hints.readName(hint, query.of(hint));
+        hints.readName(hint, place);
       }
     }
     return hints;

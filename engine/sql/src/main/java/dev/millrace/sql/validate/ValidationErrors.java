@@ -7,7 +7,6 @@ import dev.millrace.sql.parser.Name;
 import dev.millrace.sql.parser.Place;
 import dev.millrace.sql.parser.ScriptException;
 import dev.millrace.sql.type.SqlTypes;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +15,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlIdentifier;
 
 /** Rewords the validator's complaints, and adds how to mend them. */
 final class ValidationErrors {
   private static final int MOST_COLUMNS_LISTED = 12;
-  private static final Pattern TABLE =
-      Pattern.compile("Object '(.*?)' not found(?: within '(.*?)')?(?:; did you mean .*)?");
   private static final Pattern COLUMN =
       Pattern.compile(
           "(?:Column|Unknown identifier|Unknown field) '(.*?)'"
@@ -38,6 +36,7 @@ final class ValidationErrors {
           Map.entry("Aggregate expressions cannot be nested", "Put the inner one in a subquery."),
           Map.entry("Windowed aggregate expression is illegal", "Compute it in a subquery."),
           Map.entry("Column count mismatch", "Select the same number of columns on both sides."),
+          Map.entry("Cannot apply", "CAST the arguments to fit."),
           Map.entry("Type mismatch", "CAST the values to one type."),
           Map.entry("compatible types", "CAST the values to one type."),
           Map.entry("Illegal mixing of types", "CAST the values to one type."),
@@ -49,21 +48,21 @@ final class ValidationErrors {
   static ScriptException of(
       CalciteContextException failure,
       Place query,
-      Collection<String> columns,
+      Validator validator,
       Catalog catalog,
       String database) {
     Place place = query.of(failure);
     String message = Place.complaint(failure);
-    Matcher table = TABLE.matcher(message);
-    if (table.matches()) {
-      return catalog.missing(nameOf(table, place), database);
+    if (message.startsWith("Object '") && validator.faulty() instanceof SqlIdentifier table) {
+      return catalog.missing(new Name(table.names, place), database);
     }
     Matcher column = COLUMN.matcher(message);
     if (column.matches()) {
       String owner = column.group(2) == null ? "" : " in '" + column.group(2) + "'";
       return place.refuse(
           "There is no column named '%s'%s.%s"
-              .formatted(column.group(1), owner, columnMend(column.group(1), columns)));
+              .formatted(
+                  column.group(1), owner, columnMend(column.group(1), validator.columnsSeen())));
     }
     String mend =
         MENDS.entrySet().stream()
@@ -72,21 +71,16 @@ final class ValidationErrors {
             .findFirst()
             .orElse("");
     String sentence = message.endsWith("?") || message.endsWith(".") ? message : message + ".";
-    return place.refuse(sentence.replace("VARCHAR(" + DataType.UNLIMITED + ")", "STRING") + mend);
+    return place.refuse(
+        sentence
+                .replace("VARCHAR(" + DataType.UNLIMITED + ")", "STRING")
+                .replace(" CHARACTER SET \"UTF-8\"", "")
+            + mend);
   }
 
   static String typeName(RelDataType type) {
     DataType known = SqlTypes.find(type);
     return known == null ? type.toString() : known.withNullable(true).toString();
-  }
-
-  private static Name nameOf(Matcher table, Place place) {
-    List<String> parts = new ArrayList<>();
-    if (table.group(2) != null) {
-      parts.addAll(List.of(table.group(2).split("\\.", -1)));
-    }
-    parts.add(table.group(1));
-    return new Name(parts, place);
   }
 
   private static String columnMend(String typed, Collection<String> columns) {

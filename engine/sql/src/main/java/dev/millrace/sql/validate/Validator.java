@@ -5,6 +5,7 @@ import dev.millrace.sql.catalog.Hints;
 import dev.millrace.sql.function.FunctionTable;
 import dev.millrace.sql.parser.Dialect;
 import dev.millrace.sql.parser.Place;
+import dev.millrace.sql.type.Coercion;
 import dev.millrace.sql.type.SqlTypes;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,11 +15,14 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.runtime.Resources;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
@@ -26,33 +30,41 @@ import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
+import org.apache.calcite.sql.validate.SqlValidatorException;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.implicit.TypeCoercion;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator with Flink's settings and windows. It serves one query. */
 final class Validator extends SqlValidatorImpl {
+  private static final int MOST_TERMS = 500_000;
   private static final List<String> HINTS = List.of("OPTIONS", Hints.STATE_TTL, Hints.STATE_NAME);
   private static final Set<SqlKind> UNSUPPORTED =
       Set.of(
           SqlKind.TABLESAMPLE, SqlKind.EXTEND, SqlKind.LAMBDA, SqlKind.CURSOR, SqlKind.NEXT_VALUE);
 
   final WindowSyntax windows;
+  private final String database;
   private final Place place;
   private final Consumer<String> notices;
   private final Set<String> columnsSeen = new LinkedHashSet<>();
 
-  Validator(SqlValidatorCatalogReader catalog, Place place, Consumer<String> notices) {
+  private @Nullable SqlNode faulty;
+  private int terms;
+
+  Validator(
+      SqlValidatorCatalogReader catalog, String database, Place place, Consumer<String> notices) {
     super(
         SqlOperatorTables.chain(SqlOperatorTables.of(WindowMarker.ALL), FunctionTable.operators()),
         catalog,
         SqlTypes.factory(),
-        Config.DEFAULT
-            .withTypeCoercionEnabled(false)
+        Coercion.configure(Config.DEFAULT)
             .withIdentifierExpansion(true)
             .withDefaultNullCollation(NullCollation.LOW)
             .withConformance(Dialect.FLINK));
+    this.database = database;
     this.place = place;
     this.notices = notices;
     this.windows = new WindowSyntax(place);
@@ -61,6 +73,18 @@ final class Validator extends SqlValidatorImpl {
   /** The columns and nested fields of all that has been validated, for suggestions. */
   Set<String> columnsSeen() {
     return columnsSeen;
+  }
+
+  /** The node that the last complaint was about. */
+  @Nullable SqlNode faulty() {
+    return faulty;
+  }
+
+  @Override
+  public CalciteContextException newValidationError(
+      SqlNode node, Resources.ExInst<SqlValidatorException> complaint) {
+    faulty = node;
+    return super.newValidationError(node, complaint);
   }
 
   @Override
@@ -74,6 +98,11 @@ final class Validator extends SqlValidatorImpl {
     if (node.getKind() == SqlKind.COLLECTION_TABLE) {
       return windows.tableFunction(((SqlCall) node).operand(0));
     }
+    if (node instanceof SqlCall call
+        && call.getOperator().getName().equalsIgnoreCase("CURRENT_DATABASE")
+        && call.operandCount() == 0) {
+      return SqlLiteral.createCharString(database, call.getParserPosition());
+    }
     if (written instanceof SqlSelect select) {
       windows.expandGroupWindow(select);
     }
@@ -84,7 +113,19 @@ final class Validator extends SqlValidatorImpl {
         : node;
   }
 
+  /** JOIN ... USING asks for this even though coercion is off. */
+  @Override
+  public TypeCoercion getTypeCoercion() {
+    return config().typeCoercionFactory().create(typeFactory, this);
+  }
+
   private void checkSupported(SqlNode node) {
+    // The parser repeats x for each WHEN of CASE x, so a short nest of them can be huge.
+    if (++terms > MOST_TERMS) {
+      throw place.refuse(
+          "Written out, the query has more than %d terms. Move inner CASE expressions into a view."
+              .formatted(MOST_TERMS));
+    }
     if (node.isA(UNSUPPORTED)) {
       throw place.of(node).refuse(node.getKind() + " is not supported. Remove it.");
     }
@@ -95,7 +136,9 @@ final class Validator extends SqlValidatorImpl {
       notices.accept(
           "%s: The hint %s has no effect.%s"
               .formatted(
-                  place.of(hint), hint.getName(), Suggestions.didYouMean(hint.getName(), HINTS)));
+                  place.of(hint.<SqlNode>operand(0)),
+                  hint.getName(),
+                  Suggestions.didYouMean(hint.getName(), HINTS)));
     }
   }
 
@@ -132,6 +175,13 @@ final class Validator extends SqlValidatorImpl {
           .refuse(
               "%1$s is a window, not a value. Write FROM TABLE(%1$s(TABLE data, ...))."
                   .formatted(name));
+    }
+    if (name.equals("SOURCE_WATERMARK")) {
+      throw place
+          .of(call)
+          .refuse(
+              "No connector supplies SOURCE_WATERMARK(). Derive the watermark from the column, as"
+                  + " in ts - INTERVAL '5' SECOND.");
     }
     if (FunctionTable.names().contains(name)) {
       String arguments =

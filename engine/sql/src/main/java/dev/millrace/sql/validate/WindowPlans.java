@@ -6,6 +6,7 @@ import dev.millrace.sql.catalog.WindowCall.Kind;
 import dev.millrace.sql.catalog.WindowFunctions;
 import dev.millrace.sql.expression.ExpressionCompiler;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
@@ -89,14 +90,12 @@ final class WindowPlans {
         new ArrayList<>(input.getCluster().getRexBuilder().identityProjects(input.getRowType()));
     int timeColumn = columnOf(time, columns);
     List<Integer> keyColumns = keys.stream().map(key -> columnOf(key, columns)).toList();
-    List<String> names = new ArrayList<>(input.getRowType().getFieldNames());
-    while (names.size() < columns.size()) {
-      names.add("$key" + names.size());
+    RelNode source = input;
+    if (columns.size() > input.getRowType().getFieldCount()) {
+      List<String> names = new ArrayList<>(input.getRowType().getFieldNames());
+      names.addAll(Collections.nCopies(columns.size() - names.size(), "window_argument"));
+      source = LogicalProject.create(input, List.of(), columns, names, Set.of());
     }
-    RelNode source =
-        columns.size() == input.getRowType().getFieldCount()
-            ? input
-            : LogicalProject.create(input, List.of(), columns, names, Set.of());
     return WindowFunctions.scan(
         source, new WindowCall(kind, timeColumn, size, step, offset, keyColumns));
   }
@@ -104,8 +103,8 @@ final class WindowPlans {
   private long millis(Kind kind, RexNode length) {
     if (length.getType().getSqlTypeName().getFamily() == SqlTypeFamily.INTERVAL_DAY_TIME
         && RelOptUtil.InputFinder.bits(length).isEmpty()
-        && length instanceof org.apache.calcite.rex.RexLiteral literal) {
-      return literal.getValueAs(Long.class);
+        && constants.constant(length) instanceof Long millis) {
+      return millis;
     }
     throw new RefusedException(
         "A length of "

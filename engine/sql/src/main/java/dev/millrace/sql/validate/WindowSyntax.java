@@ -92,6 +92,7 @@ final class WindowSyntax {
   void expandGroupWindow(SqlSelect select) {
     SqlNodeList keys = select.getGroup();
     if (keys == null) {
+      refuseMarkers(select.getSelectList());
       return;
     }
     SqlNodeList expanded = new SqlNodeList(keys.getParserPosition());
@@ -118,6 +119,21 @@ final class WindowSyntax {
         .findFirst()
         .map(marker -> groupMarker(marker.window, marker.part, call))
         .orElse(call);
+  }
+
+  private void refuseMarkers(@Nullable SqlNode node) {
+    if (node instanceof SqlNodeList list) {
+      list.forEach(this::refuseMarkers);
+    } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+      if (call.getOperator() instanceof WindowMarker marker) {
+        throw place
+            .of(call)
+            .refuse(
+                "%s has no window. Add GROUP BY %s(...) with the same arguments."
+                    .formatted(marker.getName(), marker.window));
+      }
+      call.getOperandList().forEach(this::refuseMarkers);
+    }
   }
 
   private SqlCall groupMarker(Kind kind, Part part, SqlCall call) {
