@@ -15,10 +15,14 @@ public record Aggregates(List<AggregateSpec> calls, List<DataType> inputTypes, b
 
   /** Whether rows can be aggregated in parts, in any order, with no state store at hand. */
   public boolean isCombinable() {
-    return !retracting
-        && calls.stream()
-            .noneMatch(
-                call -> call.distinct() || call.kind().isOrderSensitive() || storesValues(call));
+    return !retracting && calls.stream().allMatch(this::combines);
+  }
+
+  private boolean combines(AggregateSpec call) {
+    // A FLOAT sum rounds so coarsely that it would show when the parts were sent.
+    boolean floatSum =
+        call.kind() == AggregateKind.SUM && call.resultType().kind() == DataType.Kind.FLOAT;
+    return !call.distinct() && !call.kind().isOrderSensitive() && !storesValues(call) && !floatSum;
   }
 
   /** Whether any result may grow with the number of rows. */
