@@ -12,6 +12,11 @@ public interface TableSource {
     return ChangeMode.APPEND;
   }
 
+  /** Whether all changes of a row are in one split, so that splits can be read side by side. */
+  default boolean splitsByKey() {
+    return false;
+  }
+
   /** The keys that metadata columns can read, with their types. */
   default Map<String, DataType> metadata() {
     return Map.of();

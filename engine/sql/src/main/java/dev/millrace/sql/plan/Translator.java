@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *       points. Both sides of an equality between a join's inputs are column references of one
  *       type, apart from nullability.
  *   <li>INTERSECT, EXCEPT and distinct UNION are joins and aggregates.
- *   <li>A window function's DESCRIPTOR and partition keys refer to its pruned input.
+ *   <li>FOR SYSTEM_TIME AS OF is a {@link TemporalJoin}.
  * </ul>
  */
 @FunctionalInterface

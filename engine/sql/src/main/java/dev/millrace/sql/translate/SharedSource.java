@@ -93,7 +93,8 @@ final class SharedSource {
     Supplier<EventTime> eventTime = columns.eventTime(context.expressions());
     int asked = Connectors.parallelism(table, "scan.parallelism");
     // Changes in one file may undo those in another, so only one reader keeps them in order.
-    int parallelism = asked == Node.JOB_PARALLELISM && updating && reader.isBounded() ? 1 : asked;
+    int parallelism =
+        asked == Node.JOB_PARALLELISM && updating && !source.splitsByKey() ? 1 : asked;
     long idleMillis = context.insert().settings().idleTimeoutMillis();
     Shape shape = shape(columns, updating);
     int node =

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.sql.SqlRunner;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,6 +77,24 @@ final class SourcesTest {
     assertThat(SqlRunner.rows(script, 3)).containsExactly("+I[a]", "+I[b]");
     assertThatThrownBy(() -> SqlRunner.compile(script.replace("'2'", "'0'"), 1))
         .hasMessageContaining("'scan.parallelism' of table 't' is '0'");
+  }
+
+  @Test
+  void keepsTheChangesOfSeveralFilesInOrder() throws IOException {
+    String event = "{\"op\":\"%s\",\"before\":{\"s\":\"v%d\"},\"after\":{\"s\":\"v%d\"}}";
+    for (int file = 0; file < 4; file++) {
+      Files.write(
+          folder.resolve(file + ".json"),
+          IntStream.range(file * 5000, (file + 1) * 5000)
+              .mapToObj(i -> event.formatted(i == 0 ? "c" : "u", i - 1, i))
+              .toList());
+    }
+    String script =
+        "CREATE TABLE t (s STRING) WITH ('connector' = 'filesystem', 'format' = 'debezium-json',"
+            + " 'path' = '%s');".formatted(folder)
+            + PRINT
+            + "INSERT INTO p SELECT s FROM t;";
+    assertThat(SqlRunner.rows(script, 3)).containsExactly("+I[v19999]");
   }
 
   @Test
