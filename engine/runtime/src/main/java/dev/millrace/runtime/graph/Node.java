@@ -32,6 +32,7 @@ public sealed interface Node {
    *
    * @param idleTimeoutMillis after so long without a record, a split stops holding the watermark
    *     back; 0 for never
+   * @param splitsInTurn whether to read splits one after another, whatever their event time
    */
   record Read(
       String name,
@@ -39,8 +40,19 @@ public sealed interface Node {
       StateSpec state,
       Source source,
       @Nullable Supplier<? extends EventTime> eventTime,
-      long idleTimeoutMillis)
+      long idleTimeoutMillis,
+      boolean splitsInTurn)
       implements Node {
+    public Read(
+        String name,
+        int parallelism,
+        StateSpec state,
+        Source source,
+        @Nullable Supplier<? extends EventTime> eventTime,
+        long idleTimeoutMillis) {
+      this(name, parallelism, state, source, eventTime, idleTimeoutMillis, false);
+    }
+
     @Override
     public List<Edge> inputs() {
       return List.of();

@@ -36,10 +36,7 @@ public final class SplitMixer {
   private final SourceReader source;
   private final Output output;
   private final LongConsumer watermarks;
-  private final PriorityQueue<Cursor> ready =
-      new PriorityQueue<>(
-          Comparator.<Cursor>comparingLong(cursor -> cursor.watermark)
-              .thenComparingLong(cursor -> cursor.order));
+  private final PriorityQueue<Cursor> ready;
   private final List<Cursor> waiting = new ArrayList<>();
   private final Set<Cursor> open = new LinkedHashSet<>();
   private long added;
@@ -73,6 +70,10 @@ public final class SplitMixer {
     this.source = source;
     this.output = output;
     this.watermarks = watermarks;
+    this.ready =
+        new PriorityQueue<>(
+            Comparator.<Cursor>comparingLong(cursor -> node.splitsInTurn() ? 0 : cursor.watermark)
+                .thenComparingLong(cursor -> cursor.order));
   }
 
   public void add(List<SplitState> splits, long highestWatermark) {
@@ -179,6 +180,10 @@ public final class SplitMixer {
   private long lowestWatermark() {
     Cursor first = ready.peek();
     long lowest = first == null ? SourceProgress.NONE : first.watermark;
+    if (node.splitsInTurn() && ready.size() > 1) {
+      // Those after the first have not been read yet.
+      return Long.MIN_VALUE;
+    }
     for (Cursor cursor : waiting) {
       if (!hasTimedOut(cursor.lastRecordAt)) {
         lowest = Math.min(lowest, cursor.watermark);

@@ -25,6 +25,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -194,8 +195,16 @@ public final class Rels {
             ImmutableSet.of());
   }
 
+  /** Keeps the other terms beside a FALSE, since a ranking or an interval join is made of them. */
   static RexNode and(RexBuilder rex, List<RexNode> conjuncts) {
-    return RexUtil.composeConjunction(rex, conjuncts);
+    List<RexNode> terms =
+        RexUtil.flattenAnd(conjuncts).stream()
+            .filter(term -> !term.isAlwaysTrue())
+            .distinct()
+            .toList();
+    return terms.size() > 1
+        ? rex.makeCall(SqlStdOperatorTable.AND, terms)
+        : RexUtil.composeConjunction(rex, terms);
   }
 
   /** The terms of an AND, in order. Unlike Calcite's, it leaves negations as they are. */

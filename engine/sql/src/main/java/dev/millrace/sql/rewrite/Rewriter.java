@@ -17,6 +17,7 @@ public final class Rewriter {
     plan = Lowering.rewrite(plan);
     plan = Constants.fold(plan, expressions);
     plan = FilterPushDown.rewrite(plan);
+    plan = EmptyInputs.rewrite(plan);
     return SharedTerms.rewrite(ColumnPruning.rewrite(plan));
   }
 }

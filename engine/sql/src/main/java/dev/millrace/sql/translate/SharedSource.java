@@ -93,8 +93,8 @@ final class SharedSource {
     Supplier<EventTime> eventTime = columns.eventTime(context.expressions());
     int asked = Connectors.parallelism(table, "scan.parallelism");
     // Changes in one file may undo those in another, so only one reader keeps them in order.
-    int parallelism =
-        asked == Node.JOB_PARALLELISM && updating && !source.splitsByKey() ? 1 : asked;
+    boolean inTurn = updating && !source.splitsByKey();
+    int parallelism = asked == Node.JOB_PARALLELISM && inTurn ? 1 : asked;
     long idleMillis = context.insert().settings().idleTimeoutMillis();
     Shape shape = shape(columns, updating);
     int node =
@@ -109,7 +109,8 @@ final class SharedSource {
                     Objects.requireNonNull(state),
                     reader,
                     eventTime,
-                    idleMillis));
+                    idleMillis,
+                    inTurn));
     PlannedStream stream = new PlannedStream(node, shape, Lineage.ofTable(table.name(), updating));
     if (normalizes) {
       stream = normalized(stream, context.insert().settings().stateTtlMillis());

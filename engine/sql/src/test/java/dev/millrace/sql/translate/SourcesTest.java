@@ -90,7 +90,8 @@ final class SourcesTest {
               .toList());
     }
     String script =
-        "CREATE TABLE t (s STRING) WITH ('connector' = 'filesystem', 'format' = 'debezium-json',"
+        "CREATE TABLE t (s STRING, ts AS TO_TIMESTAMP_LTZ(CHAR_LENGTH(s), 0), WATERMARK FOR ts AS ts)"
+            + " WITH ('connector' = 'filesystem', 'format' = 'debezium-json',"
             + " 'path' = '%s');".formatted(folder)
             + PRINT
             + "INSERT INTO p SELECT s FROM t;";
