@@ -210,7 +210,10 @@ final class Cursor {
           ? unexpected("Check the clause before it.")
           : SyntaxErrors.of(script, failure);
     } catch (CalciteContextException failure) {
-      throw place().of(failure).refuse(Place.complaint(failure) + ".");
+      String complaint =
+          Place.complaint(failure)
+              .replace("under the current SQL conformance level", "in Flink's dialect");
+      throw place().of(failure).refuse(complaint + ". Write it another way.");
     } catch (ScriptException placed) {
       throw placed;
     } catch (RuntimeException badLiteral) {

@@ -61,8 +61,7 @@ final class ValidationErrors {
       String owner = column.group(2) == null ? "" : " in '" + column.group(2) + "'";
       return place.refuse(
           "There is no column named '%s'%s.%s"
-              .formatted(
-                  column.group(1), owner, columnMend(column.group(1), validator.columnsSeen())));
+              .formatted(column.group(1), owner, columnMend(column.group(1), validator)));
     }
     String mend =
         MENDS.entrySet().stream()
@@ -83,7 +82,11 @@ final class ValidationErrors {
     return known == null ? type.toString() : known.withNullable(true).toString();
   }
 
-  private static String columnMend(String typed, Collection<String> columns) {
+  private static String columnMend(String typed, Validator validator) {
+    Collection<String> columns = validator.columnsSeen();
+    if (validator.isAlias(typed) && !columns.contains(typed)) {
+      return " An alias cannot be used in the SELECT that gives it. Repeat its expression.";
+    }
     String field = typed.substring(typed.lastIndexOf('.') + 1);
     List<String> others = columns.stream().filter(name -> !name.equals(field)).toList();
     String meant = Suggestions.didYouMean(field, others);

@@ -7,6 +7,7 @@ import dev.millrace.sql.parser.Dialect;
 import dev.millrace.sql.parser.Place;
 import dev.millrace.sql.type.Coercion;
 import dev.millrace.sql.type.SqlTypes;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +35,7 @@ import org.apache.calcite.sql.validate.SqlValidatorException;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql.validate.implicit.TypeCoercion;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,7 @@ final class Validator extends SqlValidatorImpl {
   private final Consumer<String> notices;
   private final Set<String> columnsSeen = new LinkedHashSet<>();
 
+  private final Set<String> aliases = new HashSet<>();
   private @Nullable SqlNode faulty;
   private int terms;
 
@@ -73,6 +76,11 @@ final class Validator extends SqlValidatorImpl {
   /** The columns and nested fields of all that has been validated, for suggestions. */
   Set<String> columnsSeen() {
     return columnsSeen;
+  }
+
+  /** Whether some SELECT gives this name to a column, with AS. */
+  boolean isAlias(String name) {
+    return aliases.contains(name);
   }
 
   /** The node that the last complaint was about. */
@@ -104,6 +112,9 @@ final class Validator extends SqlValidatorImpl {
       return SqlLiteral.createCharString(database, call.getParserPosition());
     }
     if (written instanceof SqlSelect select) {
+      select.getSelectList().stream()
+          .filter(item -> item.getKind() == SqlKind.AS)
+          .forEach(item -> aliases.add(SqlValidatorUtil.alias(item, 0)));
       windows.expandGroupWindow(select);
     }
     return node instanceof SqlCall call

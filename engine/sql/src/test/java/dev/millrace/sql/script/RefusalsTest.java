@@ -63,6 +63,7 @@ class RefusalsTest {
           SELECT * FROM §tt | Did you mean 't'?
           SELECT * FROM §shop.t | no database named 'shop'
           SELECT §nmae FROM t | Did you mean 'name'?
+          SELECT id + 1 AS k FROM t GROUP BY §k | Repeat its expression
           SELECT §UPER(name) FROM t | Did you mean 'UPPER'?
           SELECT §id, COUNT(*) FROM t | Add it to GROUP BY
           SELECT id FROM t /*+ OPTIONS(§'number-of-row' = '1') */ | Did you mean 'number-of-rows'?
