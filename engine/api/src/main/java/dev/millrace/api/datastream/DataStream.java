@@ -1,20 +1,30 @@
 package dev.millrace.api.datastream;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.api.connector.sink.Sink;
+import dev.millrace.api.connector.sink.TwoPhaseSink;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
+import dev.millrace.api.eventtime.WatermarkStrategy;
 import dev.millrace.api.functions.FilterFunction;
 import dev.millrace.api.functions.FlatMapFunction;
 import dev.millrace.api.functions.KeySelector;
 import dev.millrace.api.functions.MapFunction;
 import dev.millrace.api.functions.Partitioner;
 import dev.millrace.api.functions.ProcessFunction;
+import dev.millrace.api.plan.AssignTime;
 import dev.millrace.api.plan.Call;
+import dev.millrace.api.plan.Collect;
 import dev.millrace.api.plan.Feed;
 import dev.millrace.api.plan.Operation;
 import dev.millrace.api.plan.Partitioning;
+import dev.millrace.api.plan.Print;
+import dev.millrace.api.plan.Step;
+import dev.millrace.api.plan.Write;
+import dev.millrace.api.plan.WriteInTwoPhases;
 import dev.millrace.api.state.MapStateDescriptor;
 import dev.millrace.api.typeinfo.TypeExtractor;
 import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.util.CloseableIterator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +148,75 @@ public class DataStream<T> {
 
   public <K> DataStream<T> partitionCustom(Partitioner<K> partitioner, KeySelector<T, K> selector) {
     return dealt(new Partitioning.Custom<>(partitioner, selector));
+  }
+
+  /** Runs at the parallelism of the step before it, so that it sees that step's order. */
+  public SingleOutputStreamOperator<T> assignTimestampsAndWatermarks(
+      WatermarkStrategy<T> watermarks) {
+    SingleOutputStreamOperator<T> timed = apply(new AssignTime(watermarks), getType());
+    Step before = feeds.get(0).step();
+    if (feeds.size() == 1) {
+      timed.setMaxParallelism(before.maxParallelism());
+      if (before.parallelism() != Step.JOB_PARALLELISM) {
+        timed.setParallelism(before.parallelism());
+      }
+    }
+    return timed;
+  }
+
+  public DataStreamSink<T> print() {
+    return print("");
+  }
+
+  public DataStreamSink<T> print(String label) {
+    return end(new Print(label, false));
+  }
+
+  public DataStreamSink<T> printToErr() {
+    return printToErr("");
+  }
+
+  public DataStreamSink<T> printToErr(String label) {
+    return end(new Print(label, true));
+  }
+
+  public DataStreamSink<T> sinkTo(Sink<T> sink) {
+    return end(new Write(sink));
+  }
+
+  public DataStreamSink<T> sinkTo(TwoPhaseSink<T, ?> sink) {
+    return end(new WriteInTwoPhases(sink));
+  }
+
+  /** Starts the job, and gives this stream's records as they come. Closing the result ends it. */
+  public CloseableIterator<T> executeAndCollect() throws Exception {
+    CollectedRecords<T> records = new CollectedRecords<>();
+    end(new Collect(records::receive)).setParallelism(1);
+    records.start(environment.takePipeline());
+    return records;
+  }
+
+  public CloseableIterator<T> executeAndCollect(String jobName) throws Exception {
+    return executeAndCollect();
+  }
+
+  /** Runs the job until it has given so many records, or has finished. */
+  public List<T> executeAndCollect(int limit) throws Exception {
+    List<T> first = new ArrayList<>();
+    try (CloseableIterator<T> records = executeAndCollect()) {
+      while (first.size() < limit && records.hasNext()) {
+        first.add(records.next());
+      }
+    }
+    return first;
+  }
+
+  public List<T> executeAndCollect(String jobName, int limit) throws Exception {
+    return executeAndCollect(limit);
+  }
+
+  private DataStreamSink<T> end(Operation sink) {
+    return new DataStreamSink<>(apply(sink, getType()).step);
   }
 
   /** Records a step that reads this stream. */

@@ -2,13 +2,21 @@ package dev.millrace.api.environment;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.configuration.Configuration;
+import dev.millrace.api.connector.source.NumberSequenceSource;
+import dev.millrace.api.connector.source.Source;
+import dev.millrace.api.datastream.DataStreamSource;
+import dev.millrace.api.eventtime.WatermarkStrategy;
 import dev.millrace.api.plan.Feed;
 import dev.millrace.api.plan.JobRunner;
 import dev.millrace.api.plan.Operation;
 import dev.millrace.api.plan.Pipeline;
+import dev.millrace.api.plan.ReadValues;
 import dev.millrace.api.plan.Step;
+import dev.millrace.api.typeinfo.TypeExtractor;
 import dev.millrace.api.typeinfo.TypeInformation;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +48,12 @@ public class StreamExecutionEnvironment implements AutoCloseable {
   }
 
   public Configuration getConfiguration() {
-    return Configuration.fromMap(options);
+    Configuration inForce = Configuration.fromMap(options);
+    JobRunner runner = JobRunner.CHOSEN.get();
+    if (runner != null) {
+      runner.overrides().forEach(inForce::setString);
+    }
+    return inForce;
   }
 
   public ExecutionConfig getConfig() {
@@ -51,9 +64,9 @@ public class StreamExecutionEnvironment implements AutoCloseable {
     return set(PARALLELISM, Integer.toString(subtasks));
   }
 
-  /** What the program itself has set. A job can be rescaled without running {@code main} again. */
+  /** What the job starts with. A job can be rescaled without running {@code main} again. */
   public int getParallelism() {
-    return Integer.parseInt(options.getOrDefault(PARALLELISM, "1"));
+    return Integer.parseInt(getConfiguration().toMap().getOrDefault(PARALLELISM, "1").strip());
   }
 
   public StreamExecutionEnvironment setMaxParallelism(int keyGroups) {
@@ -75,6 +88,73 @@ public class StreamExecutionEnvironment implements AutoCloseable {
     return this;
   }
 
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public final <T> DataStreamSource<T> fromData(T... values) {
+    return fromData(Arrays.asList(values));
+  }
+
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public final <T> DataStreamSource<T> fromData(TypeInformation<T> type, T... values) {
+    return fromData(Arrays.asList(values), type);
+  }
+
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public final <T> DataStreamSource<T> fromData(Class<T> type, T... values) {
+    return fromData(Arrays.asList(values), TypeInformation.of(type));
+  }
+
+  /** Takes the type from the first value. */
+  public <T> DataStreamSource<T> fromData(Collection<T> values) {
+    if (values.isEmpty()) {
+      throw new RefusedException(
+          "There is no value to take the stream's type from. Give the type too.");
+    }
+    return fromData(values, TypeExtractor.getForObject(values.iterator().next()));
+  }
+
+  /** Emits the values in order, from one subtask unless its parallelism is set. */
+  public <T> DataStreamSource<T> fromData(Collection<T> values, TypeInformation<T> type) {
+    return new DataStreamSource<T>(
+            this, add(new ReadValues(new ArrayList<>(values)), List.of(), type))
+        .setParallelism(1);
+  }
+
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public final <T> DataStreamSource<T> fromElements(T... values) {
+    return fromData(Arrays.asList(values));
+  }
+
+  public <T> DataStreamSource<T> fromCollection(Collection<T> values) {
+    return fromData(values);
+  }
+
+  public <T> DataStreamSource<T> fromCollection(Collection<T> values, TypeInformation<T> type) {
+    return fromData(values, type);
+  }
+
+  /** Both ends are included. Each subtask emits a range of its own. */
+  public DataStreamSource<Long> fromSequence(long from, long to) {
+    return fromSource(
+        new NumberSequenceSource(from, to), WatermarkStrategy.noWatermarks(), "Sequence Source");
+  }
+
+  /** Each split of the source has a watermark of its own. */
+  public <T> DataStreamSource<T> fromSource(
+      Source<T> source, WatermarkStrategy<T> watermarks, String name) {
+    return fromSource(source, watermarks, name, source.getProducedType());
+  }
+
+  public <T> DataStreamSource<T> fromSource(
+      Source<T> source, WatermarkStrategy<T> watermarks, String name, TypeInformation<T> type) {
+    Step step = add(source.read(watermarks), List.of(), type);
+    step.setName(name);
+    return new DataStreamSource<>(this, step);
+  }
+
   /** Records a step. The fluent classes call this. */
   public Step add(Operation operation, List<List<Feed>> inputs, TypeInformation<?> type) {
     Step step = new Step(operation, inputs, type);
@@ -86,14 +166,20 @@ public class StreamExecutionEnvironment implements AutoCloseable {
     return set("pipeline.name", jobName).execute();
   }
 
-  /** Runs the steps recorded so far, and returns when the job has finished. */
-  public JobExecutionResult execute() throws Exception {
+  /** Hands over the steps recorded so far, for a {@link JobRunner}, and starts anew. */
+  public Pipeline takePipeline() {
     if (steps.isEmpty()) {
       throw new RefusedException("The program has no operators. Add a source before execute().");
     }
     Pipeline pipeline =
         new Pipeline(List.copyOf(steps), Map.copyOf(options), config.parameters(), chaining);
     steps.clear();
+    return pipeline;
+  }
+
+  /** Runs the steps recorded so far, and returns when the job has finished. */
+  public JobExecutionResult execute() throws Exception {
+    Pipeline pipeline = takePipeline();
     long began = System.nanoTime();
     JobRunner.current().run(pipeline);
     return new JobExecutionResult(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));

@@ -1,6 +1,7 @@
 package dev.millrace.api.plan;
 
 import dev.millrace.api.RefusedException;
+import java.util.Map;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,11 @@ public interface JobRunner {
 
   /** Returns when the job has finished, and throws if it fails. */
   void run(Pipeline pipeline) throws InterruptedException;
+
+  /** Options from outside the program, which win over its own. */
+  default Map<String, String> overrides() {
+    return Map.of();
+  }
 
   static JobRunner current() {
     JobRunner chosen = CHOSEN.get();

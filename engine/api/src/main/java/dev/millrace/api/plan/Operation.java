@@ -4,4 +4,9 @@ package dev.millrace.api.plan;
 public interface Operation {
   /** The step's name unless the user gives one. */
   String name();
+
+  /** What tells this step from others that have no uid. It leaves out what an upgrade may tune. */
+  default Object identity() {
+    return this;
+  }
 }

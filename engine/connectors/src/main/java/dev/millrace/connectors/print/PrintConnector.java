@@ -8,7 +8,6 @@ import dev.millrace.connectors.text.DisplayText;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.connector.SinkWriter;
 import dev.millrace.runtime.dataflow.Batch;
-import dev.millrace.runtime.dataflow.SubtaskContext;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.table.TableConnector;
 import dev.millrace.runtime.table.TableDefinition;
@@ -37,17 +36,9 @@ public final class PrintConnector implements TableConnector {
     return new AnyChangeSink(
         context ->
             new Printer(
-                prefix(identifier, context).getBytes(UTF_8),
+                context.printPrefix(identifier).getBytes(UTF_8),
                 DisplayText.rowEncoder(table.columns()),
                 standardError ? System.err : context.standardOutput()));
-  }
-
-  private static String prefix(String identifier, SubtaskContext context) {
-    String label = identifier;
-    if (context.parallelism() > 1) {
-      label += (identifier.isEmpty() ? "" : ":") + (context.subtask() + 1);
-    }
-    return label.isEmpty() ? "" : label + "> ";
   }
 
   private static final class Printer implements SinkWriter {

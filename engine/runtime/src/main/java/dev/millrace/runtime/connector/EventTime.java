@@ -13,4 +13,19 @@ public interface EventTime {
   record Timed(Batch batch, long[] timestamps, long[] watermarks) {}
 
   Timed assign(Batch read);
+
+  /** Whether each rise of the watermark must take effect right after the record that caused it. */
+  default boolean isExact() {
+    return false;
+  }
+
+  /** The watermark when the split has had nothing to give. */
+  default long withoutRecords() {
+    return Long.MIN_VALUE;
+  }
+
+  /** Whether the split has been declared idle, whatever the time-out. */
+  default boolean isIdle() {
+    return false;
+  }
 }

@@ -13,4 +13,11 @@ public interface SubtaskContext {
 
   /** Where results that are meant for standard output go. */
   PrintStream standardOutput();
+
+  /** What a printed line begins with: the label, if any, and the subtask, if there are several. */
+  default String printPrefix(String label) {
+    String prefix =
+        parallelism() == 1 ? label : label + (label.isEmpty() ? "" : ":") + (subtask() + 1);
+    return prefix.isEmpty() ? "" : prefix + "> ";
+  }
 }

@@ -21,6 +21,9 @@ public interface UserCodeContext extends OperatorContext {
   /** Passes a watermark on between two batches, if it is higher than the last. */
   void emitWatermark(long watermark);
 
+  /** Stops holding back the watermark of later tasks, until something is emitted again. */
+  void markIdle();
+
   /** Shows a user's metric. Another thread reads it. */
   void gauge(String name, DoubleSupplier value);
 }

@@ -59,6 +59,10 @@ public final class SplitMixer {
       this.watermark = state.watermark();
     }
 
+    boolean isMarkedIdle() {
+      return eventTime != null && eventTime.isIdle();
+    }
+
     Split current() {
       return reader == null ? split : new Split(split.id(), reader.position());
     }
@@ -116,6 +120,10 @@ public final class SplitMixer {
         ready.add(cursor);
         return true;
       }
+      if (cursor.eventTime != null) {
+        cursor.watermark = Math.max(cursor.watermark, cursor.eventTime.withoutRecords());
+        highest = Math.max(highest, cursor.watermark);
+      }
       cursor.readyAt = System.nanoTime() + reader.nanosUntilReady();
       waiting.add(cursor);
     }
@@ -125,7 +133,10 @@ public final class SplitMixer {
   public SourceProgress progress() {
     long lowest = lowestWatermark();
     return new SourceProgress(
-        lowest, highest, lowest == SourceProgress.NONE && hasTimedOut(lastRecordAt));
+        lowest,
+        highest,
+        lowest == SourceProgress.NONE
+            && (hasTimedOut(lastRecordAt) || waiting.stream().anyMatch(Cursor::isMarkedIdle)));
   }
 
   /** The unfinished splits, in the order in which they came. */
@@ -156,10 +167,12 @@ public final class SplitMixer {
     long watermark = cursor.watermark;
     long effective = Math.min(watermark, others);
     long emitted = effective;
+    boolean exact = cursor.eventTime.isExact();
+    long step = exact ? 0 : WATERMARK_STEP_MILLIS;
     int from = 0;
     for (int i = 0, size = batch.size(); i < size; i++) {
       // Only a record that is behind the watermark can tell when the watermark came.
-      if (timestamps[i] <= effective && effective > emitted) {
+      if ((exact || timestamps[i] <= effective) && effective > emitted) {
         output.emit(batch.slice(from, i));
         watermarks.accept(effective);
         emitted = effective;
@@ -167,7 +180,7 @@ public final class SplitMixer {
       }
       watermark = Math.max(watermark, justified[i]);
       long reached = Math.min(watermark, others);
-      if (reached > effective + WATERMARK_STEP_MILLIS) {
+      if (reached > effective + step) {
         effective = reached;
       }
     }
@@ -185,7 +198,7 @@ public final class SplitMixer {
       return Long.MIN_VALUE;
     }
     for (Cursor cursor : waiting) {
-      if (!hasTimedOut(cursor.lastRecordAt)) {
+      if (!hasTimedOut(cursor.lastRecordAt) && !cursor.isMarkedIdle()) {
         lowest = Math.min(lowest, cursor.watermark);
       }
     }

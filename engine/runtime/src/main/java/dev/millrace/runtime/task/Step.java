@@ -116,6 +116,15 @@ final class Step implements UserCodeContext, SinkContext {
     }
   }
 
+  @Override
+  public void markIdle() {
+    for (Step next : chained) {
+      next.operator.flush();
+      next.markIdle();
+    }
+    signal(Signal.IDLE);
+  }
+
   /** Sends a signal to the tasks that read this node. */
   void signal(Signal signal) {
     for (Router router : routers) {

@@ -2,6 +2,7 @@ package dev.millrace.runtime.stream.batch;
 
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.stream.serializer.Serializer;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,17 @@ public record ObjectBatch(@Nullable Object[] values, long @Nullable [] timestamp
       selected.add(values[positions[i]], timestamp(positions[i]));
     }
     return selected.build();
+  }
+
+  @Override
+  public ObjectBatch slice(int from, int to) {
+    if (from == 0) {
+      return new ObjectBatch(values, timestamps, to);
+    }
+    return new ObjectBatch(
+        Arrays.copyOfRange(values, from, to),
+        timestamps == null ? null : Arrays.copyOfRange(timestamps, from, to),
+        to - from);
   }
 
   /** A batch that shares no changeable object with this one. */

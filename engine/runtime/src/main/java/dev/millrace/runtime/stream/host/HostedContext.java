@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 
 /** The runtime context of a rich function. */
-record HostedContext(StepPlan plan, UserCodeContext context, FunctionState state)
+public record HostedContext(StepPlan plan, UserCodeContext context, FunctionState state)
     implements RuntimeContext {
   private record Subtask(
       String getTaskName,
@@ -31,12 +31,19 @@ record HostedContext(StepPlan plan, UserCodeContext context, FunctionState state
 
   @Override
   public TaskInfo getTaskInfo() {
-    return new Subtask(
-        plan.name(), context.subtask(), context.parallelism(), context.maxParallelism());
+    return taskInfo(plan.name(), context);
+  }
+
+  public static TaskInfo taskInfo(String name, UserCodeContext context) {
+    return new Subtask(name, context.subtask(), context.parallelism(), context.maxParallelism());
   }
 
   @Override
   public MetricGroup getMetricGroup() {
+    return metrics(context);
+  }
+
+  public static MetricGroup metrics(UserCodeContext context) {
     return new Group(context, "");
   }
 

@@ -2,12 +2,17 @@ package dev.millrace.runtime.stream.plan;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.plan.Feed;
+import dev.millrace.api.plan.ReadValues;
 import dev.millrace.api.plan.Step;
 import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.stream.batch.UserCode;
+import dev.millrace.runtime.stream.serializer.Serializer;
+import dev.millrace.runtime.stream.serializer.Serializers;
 import java.io.Serializable;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * swaps it.
  */
 final class StepIds {
+  private static final int SAMPLED_VALUES = 16;
+
   private StepIds() {}
 
   static Map<Step, String> of(List<Step> steps) {
@@ -40,7 +47,7 @@ final class StepIds {
   }
 
   private static String derived(Step step, Map<Step, String> ids) {
-    StringBuilder identity = new StringBuilder(describe(step, step.operation()));
+    StringBuilder identity = new StringBuilder(describe(step, step.operation().identity()));
     for (List<Feed> input : step.inputs()) {
       identity.append('|');
       for (Feed feed : input) {
@@ -60,6 +67,9 @@ final class StepIds {
     if (part == null || part instanceof Enum<?> || part instanceof TypeInformation<?>) {
       return String.valueOf(part);
     }
+    if (part instanceof ReadValues read) {
+      return sample(step, read.values());
+    }
     if (part instanceof Serializable || !part.getClass().isRecord()) {
       return Integer.toString(UserCode.fingerprint(step.name(), part));
     }
@@ -72,5 +82,14 @@ final class StepIds {
       }
     }
     return text.toString();
+  }
+
+  /** The first values stand for all, which may be many and need not be Serializable. */
+  @SuppressWarnings("unchecked")
+  private static String sample(Step step, List<?> values) {
+    Serializer<Object> serializer = Serializers.of((TypeInformation<Object>) step.type());
+    ByteWriter out = new ByteWriter();
+    values.stream().limit(SAMPLED_VALUES).forEach(value -> serializer.write(value, out));
+    return step.type() + " " + Arrays.hashCode(out.toArray());
   }
 }

@@ -1,0 +1,7 @@
+package dev.millrace.api.eventtime;
+
+import java.io.Serializable;
+
+/** An assigner that can be copied to each subtask. */
+@FunctionalInterface
+public interface SerializableTimestampAssigner<T> extends TimestampAssigner<T>, Serializable {}

@@ -1,0 +1,25 @@
+package dev.millrace.api.plan;
+
+import dev.millrace.api.connector.source.GeneratorFunction;
+import dev.millrace.api.eventtime.WatermarkStrategy;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Emits the numbers of a range, both ends included, or what a generator makes of each. */
+public record ReadNumbers(
+    long first,
+    long last,
+    @Nullable GeneratorFunction<Long, ?> generator,
+    double recordsPerSecond,
+    WatermarkStrategy<?> watermarks)
+    implements Operation {
+  @Override
+  public String name() {
+    return "Sequence Source";
+  }
+
+  @Override
+  public Object identity() {
+    return Arrays.asList(first, last, generator);
+  }
+}
