@@ -18,11 +18,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a projection with OVER calls, as one operator for each of its windows. */
@@ -33,16 +35,18 @@ public final class OverTranslator implements Translator {
       return null;
     }
     PlannedStream stream = context.translate(project.getInput());
+    PlannedStream input = stream;
     Map<Window, List<RexOver>> byWindow = new LinkedHashMap<>();
-    for (RexNode expression : project.getProjects()) {
-      if (expression instanceof RexOver call) {
-        CallPlanner.requireStreamable(call, context);
-        byWindow
-            .computeIfAbsent(Window.of(call, stream, context), w -> new ArrayList<>())
-            .add(call);
-      }
-    }
-    List<RexNode> outputs = new ArrayList<>(project.getProjects());
+    List<RexNode> outputs = new IntegerVariances().apply(project.getProjects());
+    replaceCalls(
+        outputs,
+        call -> {
+          CallPlanner.requireStreamable(call, context);
+          byWindow
+              .computeIfAbsent(Window.of(call, input, context), w -> new ArrayList<>())
+              .add(call);
+          return call;
+        });
     // Windows in time order cannot read the updates that the others emit.
     List<Window> windows = new ArrayList<>(byWindow.keySet());
     windows.sort(Comparator.comparing(window -> window.time() == TimeKind.NONE));
@@ -53,14 +57,26 @@ public final class OverTranslator implements Translator {
               .sorted(CallPlanner.RESULT_ORDER)
               .toList();
       int first = stream.columns().size();
-      outputs.replaceAll(
-          output ->
-              output instanceof RexOver call && calls.contains(call)
-                  ? new RexInputRef(first + calls.indexOf(call), call.getType())
-                  : output);
+      outputs =
+          replaceCalls(
+              outputs,
+              call ->
+                  calls.contains(call)
+                      ? new RexInputRef(first + calls.indexOf(call), call.getType())
+                      : call);
       stream = new Step(stream, window, calls, context).add(context.stateTtlMillis(rel, 0));
     }
     return context.calculate(stream, null, outputs, project.getRowType().getFieldNames());
+  }
+
+  private static List<RexNode> replaceCalls(
+      List<RexNode> expressions, Function<RexOver, RexNode> replacement) {
+    return new RexShuttle() {
+      @Override
+      public RexNode visitOver(RexOver call) {
+        return replacement.apply(call);
+      }
+    }.apply(expressions);
   }
 
   /** The operator for one window. */
