@@ -37,7 +37,7 @@ public final class OverTranslator implements Translator {
     PlannedStream stream = context.translate(project.getInput());
     PlannedStream input = stream;
     Map<Window, List<RexOver>> byWindow = new LinkedHashMap<>();
-    List<RexNode> outputs = new IntegerVariances().apply(project.getProjects());
+    List<RexNode> outputs = replaceCalls(project.getProjects(), Variances::expand);
     replaceCalls(
         outputs,
         call -> {

@@ -194,7 +194,7 @@ class MatchTest {
         """
         CREATE VIEW m AS SELECT * FROM t MATCH_RECOGNIZE (ORDER BY ts
           MEASURES B.v + 1 AS b, MATCH_ROWTIME() AS settled PATTERN (A B? C) DEFINE B AS B.v > 5);
-        CREATE TABLE o (matches BIGINT, b INT) WITH ('connector' = 'print');
+        CREATE TABLE o (total BIGINT, b INT) WITH ('connector' = 'print');
         INSERT INTO o
         SELECT COUNT(*), MAX(b) FROM TABLE(TUMBLE(TABLE m, DESCRIPTOR(settled), INTERVAL '1' MINUTE))
         GROUP BY window_start, window_end;

@@ -9,35 +9,46 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
- * Over a window, Flink computes the variance of integers from sums, in integer arithmetic. That
- * rounds differently from GROUP BY, so the same formula is used here.
+ * Over a window, Flink computes variances from sums. For integers and doubles that rounds visibly
+ * otherwise than in GROUP BY, so the same formula is used here.
  */
-final class IntegerVariances extends RexShuttle {
+final class Variances {
   private static final Set<String> NAMES =
       Set.of("VAR_POP", "VAR_SAMP", "VARIANCE", "STDDEV_POP", "STDDEV_SAMP", "STDDEV");
 
   private final RexBuilder rex = SqlTypes.rexBuilder();
-  private final RelDataType bigint = SqlTypes.toCalcite(DataType.BIGINT);
+  private final RelDataType type;
 
-  @Override
-  public RexNode visitOver(RexOver call) {
-    String name = call.getAggOperator().getName();
-    if (!NAMES.contains(name) || !SqlTypeUtil.isIntType(call.getType()) || call.isDistinct()) {
+  private Variances(DataType arithmetic) {
+    type = SqlTypes.toCalcite(arithmetic);
+  }
+
+  /** The formula for a variance or standard deviation, and any other call as it is. */
+  static RexNode expand(RexOver call) {
+    if (!NAMES.contains(call.getAggOperator().getName()) || call.isDistinct()) {
       return call;
     }
-    RexNode value = rex.makeCast(bigint, call.operands.get(0));
+    return switch (call.getType().getSqlTypeName()) {
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> new Variances(DataType.BIGINT).formula(call);
+      case DOUBLE -> new Variances(DataType.DOUBLE).formula(call);
+      default -> call;
+    };
+  }
+
+  private RexNode formula(RexOver call) {
+    String name = call.getAggOperator().getName();
+    RexNode value = rex.makeCast(type, call.operands.get(0));
     RexNode sum = over(call, SqlStdOperatorTable.SUM, value);
     RexNode squares =
         over(call, SqlStdOperatorTable.SUM, apply(SqlStdOperatorTable.MULTIPLY, value, value));
-    RexNode count = over(call, SqlStdOperatorTable.COUNT, value);
+    RexNode count = rex.makeCast(type, over(call, SqlStdOperatorTable.COUNT, value));
     RexNode deviations =
         apply(
             SqlStdOperatorTable.MINUS,
@@ -60,21 +71,21 @@ final class IntegerVariances extends RexShuttle {
         SqlStdOperatorTable.CASE,
         rex.makeCall(SqlStdOperatorTable.GREATER_THAN, divisor, number(0)),
         apply(SqlStdOperatorTable.DIVIDE, dividend, divisor),
-        rex.makeNullLiteral(bigint));
+        rex.makeNullLiteral(type));
   }
 
   private RexNode apply(SqlOperator operator, RexNode... operands) {
-    return rex.makeCall(bigint, operator, List.of(operands));
+    return rex.makeCall(type, operator, List.of(operands));
   }
 
   private RexNode number(long value) {
-    return rex.makeBigintLiteral(BigDecimal.valueOf(value));
+    return rex.makeLiteral(BigDecimal.valueOf(value), type);
   }
 
   private RexNode over(RexOver like, SqlAggFunction function, RexNode argument) {
     RexWindow window = like.getWindow();
     return rex.makeOver(
-        bigint,
+        function.getKind() == SqlKind.COUNT ? SqlTypes.toCalcite(DataType.BIGINT) : type,
         function,
         List.of(argument),
         window.partitionKeys,
