@@ -217,7 +217,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace -XepOpt:NullAway:KnownInitializers=dev.millrace.runtime.dataflow.Operator.open</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace -XepOpt:NullAway:KnownInitializers=dev.millrace.runtime.dataflow.Operator.open,dev.millrace.runtime.stream.host.FunctionHost.prepare</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -25,6 +25,13 @@ import dev.millrace.api.state.MapStateDescriptor;
 import dev.millrace.api.typeinfo.TypeExtractor;
 import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.util.CloseableIterator;
+import dev.millrace.api.windowing.assigners.GlobalWindows;
+import dev.millrace.api.windowing.assigners.WindowAssigner;
+import dev.millrace.api.windowing.evictors.CountEvictor;
+import dev.millrace.api.windowing.triggers.CountTrigger;
+import dev.millrace.api.windowing.triggers.PurgingTrigger;
+import dev.millrace.api.windowing.windows.GlobalWindow;
+import dev.millrace.api.windowing.windows.Window;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -119,6 +126,29 @@ public class DataStream<T> {
 
   public BroadcastStream<T> broadcast(MapStateDescriptor<?, ?>... states) {
     return new BroadcastStream<>(broadcast(), List.of(states));
+  }
+
+  public <W extends Window> AllWindowedStream<T, W> windowAll(
+      WindowAssigner<? super T, W> assigner) {
+    return new AllWindowedStream<>(WindowBuilder.forAll(this, assigner));
+  }
+
+  public AllWindowedStream<T, GlobalWindow> countWindowAll(long size) {
+    return windowAll(GlobalWindows.create()).trigger(PurgingTrigger.of(CountTrigger.of(size)));
+  }
+
+  public AllWindowedStream<T, GlobalWindow> countWindowAll(long size, long slide) {
+    return windowAll(GlobalWindows.create())
+        .evictor(CountEvictor.of(size))
+        .trigger(CountTrigger.of(slide));
+  }
+
+  public <B> JoinedStreams<T, B> join(DataStream<B> other) {
+    return new JoinedStreams<>(connect(other));
+  }
+
+  public <B> CoGroupedStreams<T, B> coGroup(DataStream<B> other) {
+    return new CoGroupedStreams<>(connect(other));
   }
 
   public DataStream<T> forward() {

@@ -81,7 +81,8 @@ public final class Timers implements TimerService {
     return firedTime;
   }
 
-  private void set(TimeDomain domain, long time, boolean wanted) {
+  /** Registers or deletes a timer. */
+  public void set(TimeDomain domain, long time, boolean wanted) {
     Scope scope = state.scope();
     TimerQueue queue = Objects.requireNonNull(queues.get(domain));
     if (wanted) {

@@ -1,0 +1,93 @@
+package dev.millrace.api.datastream;
+
+import dev.millrace.api.functions.CoGroupFunction;
+import dev.millrace.api.functions.KeySelector;
+import dev.millrace.api.tuple.Tuple2;
+import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.windowing.assigners.WindowAssigner;
+import dev.millrace.api.windowing.evictors.Evictor;
+import dev.millrace.api.windowing.triggers.Trigger;
+import dev.millrace.api.windowing.windows.Window;
+import java.time.Duration;
+
+/** Groups the records of two streams by key and window. */
+public final class CoGroupedStreams<A, B> {
+  private final ConnectedStreams<A, B> both;
+
+  CoGroupedStreams(ConnectedStreams<A, B> both) {
+    this.both = both;
+  }
+
+  public <K> Where<K> where(KeySelector<A, K> selector) {
+    return new Where<>(both.getFirstInput().keyBy(selector));
+  }
+
+  public <K> Where<K> where(KeySelector<A, K> selector, TypeInformation<K> keyType) {
+    return new Where<>(both.getFirstInput().keyBy(selector, keyType));
+  }
+
+  /** The first stream has its key. */
+  public final class Where<K> {
+    private final KeyedStream<A, K> first;
+
+    private Where(KeyedStream<A, K> first) {
+      this.first = first;
+    }
+
+    public EqualTo equalTo(KeySelector<B, K> selector) {
+      return new EqualTo(PairedWindows.union(both, first, selector));
+    }
+
+    /** Both streams have their keys. */
+    public final class EqualTo {
+      private final KeyedStream<Tuple2<A, B>, K> union;
+
+      private EqualTo(KeyedStream<Tuple2<A, B>, K> union) {
+        this.union = union;
+      }
+
+      public <W extends Window> WithWindow<A, B, K, W> window(WindowAssigner<Object, W> assigner) {
+        return new WithWindow<>(both, new WindowBuilder<>(union, assigner, false));
+      }
+    }
+  }
+
+  /** The windows are chosen. */
+  @SuppressWarnings({
+    "unused",
+    "FunctionalInterfaceClash"
+  }) // The type parameters and overloads are Flink's.
+  public static final class WithWindow<A, B, K, W extends Window> {
+    private final ConnectedStreams<A, B> both;
+    private final WindowBuilder<Tuple2<A, B>> windows;
+
+    private WithWindow(ConnectedStreams<A, B> both, WindowBuilder<Tuple2<A, B>> windows) {
+      this.both = both;
+      this.windows = windows;
+    }
+
+    public WithWindow<A, B, K, W> trigger(Trigger<Object, ? super W> trigger) {
+      windows.trigger = trigger;
+      return this;
+    }
+
+    public WithWindow<A, B, K, W> evictor(Evictor<Object, ? super W> evictor) {
+      windows.evictor = evictor;
+      return this;
+    }
+
+    public WithWindow<A, B, K, W> allowedLateness(Duration lateness) {
+      windows.lateness = lateness;
+      return this;
+    }
+
+    public <R> SingleOutputStreamOperator<R> apply(CoGroupFunction<A, B, R> function) {
+      return apply(function, both.resultOf(function, CoGroupFunction.class, 0));
+    }
+
+    public <R> SingleOutputStreamOperator<R> apply(
+        CoGroupFunction<A, B, R> function, TypeInformation<R> type) {
+      return windows.build(null, null, new PairedWindows.Evaluation(function), type);
+    }
+  }
+}

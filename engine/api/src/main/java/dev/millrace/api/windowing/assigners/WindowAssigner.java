@@ -1,0 +1,21 @@
+package dev.millrace.api.windowing.assigners;
+
+import dev.millrace.api.windowing.triggers.Trigger;
+import dev.millrace.api.windowing.windows.Window;
+import java.io.Serializable;
+import java.util.Collection;
+
+/** Says which windows a record belongs to. */
+public abstract class WindowAssigner<T, W extends Window> implements Serializable {
+  public abstract Collection<W> assignWindows(
+      T element, long timestamp, WindowAssignerContext context);
+
+  public abstract Trigger<T, W> getDefaultTrigger();
+
+  public abstract boolean isEventTime();
+
+  /** Tells the processing time. */
+  public abstract static class WindowAssignerContext {
+    public abstract long getCurrentProcessingTime();
+  }
+}

@@ -1,0 +1,22 @@
+package dev.millrace.api.windowing.windows;
+
+/** The one window that never ends. */
+public final class GlobalWindow extends Window {
+  private static final GlobalWindow INSTANCE = new GlobalWindow();
+
+  private GlobalWindow() {}
+
+  public static GlobalWindow get() {
+    return INSTANCE;
+  }
+
+  @Override
+  public long maxTimestamp() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public String toString() {
+    return "GlobalWindow";
+  }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.runtime.stream.window;
+
+import dev.millrace.api.state.ValueState;
+import dev.millrace.api.state.ValueStateDescriptor;
+import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.typeinfo.Types;
+import dev.millrace.api.windowing.windows.TimeWindow;
+import dev.millrace.runtime.stream.state.KeyedStates;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The open sessions of the current key. Each keeps its contents under the window it began as. */
+final class Sessions {
+  /** A session, and the window that names its contents. */
+  record Session(long start, long end, long homeStart, long homeEnd) {
+    TimeWindow window() {
+      return new TimeWindow(start, end);
+    }
+
+    TimeWindow home() {
+      return new TimeWindow(homeStart, homeEnd);
+    }
+  }
+
+  private final ValueState<List<Session>> open;
+
+  Sessions(KeyedStates states) {
+    open =
+        states.get(
+            new ValueStateDescriptor<>("$sessions", Types.LIST(TypeInformation.of(Session.class))));
+  }
+
+  /** The sessions that a window overlaps or touches. */
+  List<Session> meeting(TimeWindow window) throws IOException {
+    return all().stream().filter(session -> session.window().intersects(window)).toList();
+  }
+
+  /** Where an open session's contents are; null if there is no such session. */
+  @Nullable TimeWindow home(TimeWindow window) throws IOException {
+    return all().stream()
+        .filter(session -> session.window().equals(window))
+        .map(Session::home)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** Puts one session in place of those that it covers. */
+  void put(TimeWindow window, TimeWindow home) throws IOException {
+    List<Session> sessions = all();
+    sessions.removeIf(session -> session.window().intersects(window));
+    sessions.add(new Session(window.getStart(), window.getEnd(), home.getStart(), home.getEnd()));
+    open.update(sessions);
+  }
+
+  void remove(TimeWindow window) throws IOException {
+    List<Session> sessions = all();
+    sessions.removeIf(session -> session.window().equals(window));
+    open.update(sessions.isEmpty() ? null : sessions);
+  }
+
+  private List<Session> all() throws IOException {
+    return Objects.requireNonNullElseGet(open.value(), ArrayList::new);
+  }
+}
