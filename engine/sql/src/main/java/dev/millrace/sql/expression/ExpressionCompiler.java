@@ -1,9 +1,8 @@
 package dev.millrace.sql.expression;
 
-import dev.millrace.sql.function.FunctionTable;
-
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.row.Layout;
+import dev.millrace.sql.function.FunctionTable;
 import dev.millrace.sql.function.body.ValueException;
 import dev.millrace.sql.function.term.Interpreter;
 import dev.millrace.sql.function.term.Term;
@@ -32,20 +31,21 @@ public final class ExpressionCompiler {
   /** Compiling takes longer than in proportion to a class's size, so outputs are spread. */
   private static final int TERMS_PER_LOOP = 400;
 
-  private final Lowering lowering;
+  private final ZoneId zone;
 
   public ExpressionCompiler(ZoneId zone) {
-    this.lowering = new Lowering(zone);
+    this.zone = zone;
   }
 
   /** Columns that pass through are shared, and if all do, no code is generated. */
   public Supplier<Projection> projection(List<? extends RexNode> expressions, RelDataType input) {
+    Lowering lowering = new Lowering(zone);
     int[] sources = new int[expressions.size()];
     Map<Term, Integer> numbers = new HashMap<>();
     List<Term> terms = new ArrayList<>();
     List<RexNode> computed = new ArrayList<>();
     for (int i = 0; i < sources.length; i++) {
-      Term term = lower(expressions.get(i), input);
+      Term term = lower(lowering, expressions.get(i), input);
       if (term.form() != Term.Form.COLUMN && numbers.putIfAbsent(term, terms.size()) == null) {
         terms.add(term);
         computed.add(expressions.get(i));
@@ -61,7 +61,7 @@ public final class ExpressionCompiler {
   }
 
   public Supplier<RowFilter> filter(RexNode condition, RelDataType input) {
-    Term term = Terms.adapt(lower(condition, input), boolean.class);
+    Term term = Terms.adapt(lower(new Lowering(zone), condition, input), boolean.class);
     CompiledLoop code = new CompiledLoop(LoopSource.selecting(term), List.of(condition), input);
     return () -> new CompiledFilter(code);
   }
@@ -70,7 +70,8 @@ public final class ExpressionCompiler {
   public @Nullable Object constant(RexNode expression) {
     RelDataType nothing = SqlTypes.factory().builder().build();
     try {
-      return Interpreter.evaluate(Terms.adapt(lower(expression, nothing), Object.class), null);
+      return Interpreter.evaluate(
+          Terms.adapt(lower(new Lowering(zone), expression, nothing), Object.class), null);
     } catch (ValueException e) {
       throw refusal(expression, nothing, e.getMessage());
     }
@@ -87,7 +88,7 @@ public final class ExpressionCompiler {
       return expression;
     }
     try {
-      Term term = Terms.adapt(lowering.lower(expression).term(), Object.class);
+      Term term = Terms.adapt(new Lowering(zone).lower(expression).term(), Object.class);
       RexNode literal =
           term.isConstant() ? Literals.literal(builder, term.value(), expression.getType()) : null;
       return literal == null ? expression : literal;
@@ -96,7 +97,7 @@ public final class ExpressionCompiler {
     }
   }
 
-  private Term lower(RexNode expression, RelDataType input) {
+  private static Term lower(Lowering lowering, RexNode expression, RelDataType input) {
     Term term;
     try {
       term = lowering.lower(expression).term();

@@ -28,6 +28,9 @@ final class ExpressionText {
   private static final int MAX_LENGTH = 300;
   private static final int MAX_INPUTS = 6;
 
+  /** Written between their operands, though their operators may not say so. */
+  private static final List<String> INFIX = List.of("LIKE", "SIMILAR TO", "=", "<>");
+
   private ExpressionText() {}
 
   static String of(RexNode expression, RelDataType input) {
@@ -98,7 +101,7 @@ final class ExpressionText {
     return expression instanceof RexCall call
         && (call.getOperator().getSyntax() == SqlSyntax.BINARY
             || call.isA(SqlKind.BINARY_ARITHMETIC)
-            || (call.getOperator().getName().equals("LIKE") && call.getOperands().size() == 2))
+            || (INFIX.contains(call.getOperator().getName()) && call.getOperands().size() == 2))
         && !call.isA(SqlKind.MOD);
   }
 

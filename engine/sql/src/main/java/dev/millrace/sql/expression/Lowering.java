@@ -1,7 +1,5 @@
 package dev.millrace.sql.expression;
 
-import org.apache.calcite.sql.type.SqlTypeName;
-
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.sql.function.FunctionTable;
@@ -18,6 +16,7 @@ import dev.millrace.sql.type.Literals;
 import dev.millrace.sql.type.SqlTypes;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,23 +27,42 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
 
-/** Turns Calcite's expressions into terms, through the table of functions. */
+/** Turns Calcite's expressions over one input into terms, through the table of functions. */
 final class Lowering {
   private final Conversions conversions;
   private final Comparing comparing;
+  private final Map<RexNode, Value> known = new HashMap<>();
+  private int varyingCalls;
 
   Lowering(ZoneId zone) {
     conversions = new Conversions(zone);
     comparing = new Comparing(conversions);
   }
 
+  /** Repeats give the same object, so that comparing terms never goes far down. */
   Value lower(RexNode expression) {
+    Value value = known.get(expression);
+    if (value == null) {
+      int before = varyingCalls;
+      value = translate(expression);
+      if (varyingCalls == before) {
+        known.put(expression, value);
+      }
+    }
+    return value;
+  }
+
+  private Value translate(RexNode expression) {
     if (expression instanceof RexLiteral literal && literal.getValue() instanceof Enum<?> keyword) {
       return Call.keyword(keyword.name());
     }
     boolean untyped = expression.getType().getSqlTypeName() == SqlTypeName.ANY;
-    DataType type = untyped && RexUtil.isNull(expression) ? DataType.of(Kind.NULL) : SqlTypes.of(expression.getType());
+    DataType type =
+        untyped && RexUtil.isNull(expression)
+            ? DataType.of(Kind.NULL)
+            : SqlTypes.of(expression.getType());
     if (type.kind() == Kind.NULL) {
       return Value.constant(null, type);
     } else if (expression instanceof RexLiteral literal) {
@@ -77,6 +95,7 @@ final class Lowering {
     if (implementation == null) {
       throw new ValueException(call.getOperator().getName() + " is not supported here");
     }
+    varyingCalls += call.getOperator().isDeterministic() ? 0 : 1;
     List<Value> arguments = new ArrayList<>();
     for (RexNode operand : operands) {
       arguments.add(lower(operand));

@@ -1,26 +1,25 @@
 package dev.millrace.sql.function;
 
-import org.apache.calcite.sql.SqlDataTypeSpec;
-
-
+import dev.millrace.sql.type.DecimalTypes;
 import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.StandardConvertletTable;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps casts and aggregates as they are written, and leaves the rest to Calcite. */
+/** Keeps as written the calls that Calcite would change in meaning, and leaves it the rest. */
 final class Convertlets implements SqlRexConvertletTable {
-  /** Calcite's simplifier reads a backslash in a LIKE pattern as an escape, and Flink does not. */
-  private static final SqlFunction OPAQUE_LIKE = new OpaqueOperator("LIKE");
-
   @Override
   public @Nullable SqlRexConvertlet get(SqlCall call) {
     SqlOperator operator = call.getOperator();
@@ -30,7 +29,10 @@ final class Convertlets implements SqlRexConvertletTable {
     } else if (operator instanceof SqlAggFunction aggregate) {
       return (context, same) -> standard.convertAggregateFunction(context, aggregate, same);
     } else if (operator.equals(SqlStdOperatorTable.LIKE)) {
-      return Convertlets::like;
+      // Calcite's simplifier reads a backslash in the pattern as an escape, and Flink does not.
+      return Convertlets::opaque;
+    } else if (call.getKind() == SqlKind.EQUALS || call.getKind() == SqlKind.NOT_EQUALS) {
+      return Convertlets::equality;
     } else if (operator.getName().equals("JSON_VALUE") || operator.getName().equals("JSON_QUERY")) {
       return Convertlets::withoutTypeName;
     }
@@ -44,17 +46,38 @@ final class Convertlets implements SqlRexConvertletTable {
             .filter(operand -> !(operand instanceof SqlDataTypeSpec))
             .map(context::convertExpression)
             .toList();
-    return context.getRexBuilder().makeCall(context.getValidator().getValidatedNodeType(call), call.getOperator(), operands);
-  }
-
-  private static RexNode like(SqlRexContext context, SqlCall call) {
-    List<RexNode> operands =
-        call.getOperandList().stream().map(context::convertExpression).toList();
     return context
         .getRexBuilder()
-        .makeCall(
-            context.getRexBuilder().deriveReturnType(SqlStdOperatorTable.LIKE, operands),
-            OPAQUE_LIKE,
-            operands);
+        .makeCall(context.getValidator().getValidatedNodeType(call), call.getOperator(), operands);
+  }
+
+  private static RexNode opaque(SqlRexContext context, SqlCall call) {
+    List<RexNode> operands =
+        call.getOperandList().stream().map(context::convertExpression).toList();
+    RexBuilder builder = context.getRexBuilder();
+    SqlOperator operator = call.getOperator();
+    return builder.makeCall(
+        builder.deriveReturnType(operator, operands),
+        new OpaqueOperator(operator.getName()),
+        operands);
+  }
+
+  /** Calcite casts both sides to one type, which rounds where no DECIMAL holds them both. */
+  private static RexNode equality(SqlRexContext context, SqlCall call) {
+    RelDataType left = context.getValidator().getValidatedNodeTypeIfKnown(call.operand(0));
+    RelDataType right = context.getValidator().getValidatedNodeTypeIfKnown(call.operand(1));
+    boolean rounds =
+        left != null
+            && right != null
+            && SqlTypeUtil.isExactNumeric(left)
+            && SqlTypeUtil.isExactNumeric(right)
+            && Math.max(
+                        left.getPrecision() - left.getScale(),
+                        right.getPrecision() - right.getScale())
+                    + Math.max(left.getScale(), right.getScale())
+                > DecimalTypes.MAX_DIGITS;
+    return rounds
+        ? opaque(context, call)
+        : StandardConvertletTable.INSTANCE.convertCall(context, call);
   }
 }

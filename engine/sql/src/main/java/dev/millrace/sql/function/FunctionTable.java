@@ -1,13 +1,12 @@
 package dev.millrace.sql.function;
 
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
-
 import dev.millrace.sql.function.declare.BuiltIn;
 import dev.millrace.sql.function.declare.Implementation;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
@@ -24,7 +23,7 @@ public final class FunctionTable {
           new Section("Comparison", LogicFunctions.comparison()),
           new Section("Logic", LogicFunctions.logic()),
           new Section("Conditions", LogicFunctions.conditions()),
-          new Section("Conversion", LogicFunctions.conversion()),
+          new Section("Conversion and inspection", LogicFunctions.conversion()),
           new Section("Arithmetic", NumberFunctions.all()),
           new Section("Strings", StringFunctions.all()),
           new Section("Patterns", PatternFunctions.all()),
@@ -67,7 +66,7 @@ public final class FunctionTable {
     return NAMES;
   }
 
-  /** Whether JSON_OBJECT and JSON_ARRAY take this operand as JSON, and not as a string. */
+  /** Whether the functions that build JSON take this operand as JSON, and not as a string. */
   public static boolean givesJson(RexNode operand) {
     return operand instanceof RexCall call
         && List.of("JSON", "JSON_OBJECT", "JSON_ARRAY").contains(call.getOperator().getName());

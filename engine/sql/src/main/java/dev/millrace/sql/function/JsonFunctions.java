@@ -34,28 +34,79 @@ final class JsonFunctions {
 
   static List<BuiltIn> all() {
     return List.of(
-        is(SqlStdOperatorTable.IS_JSON_VALUE, "Whether it is JSON; FALSE for NULL. VALUE is optional."),
+        is(
+            SqlStdOperatorTable.IS_JSON_VALUE,
+            "Whether it is JSON; FALSE for NULL. VALUE is optional."),
         is(SqlStdOperatorTable.IS_JSON_OBJECT, "Whether it is a JSON object."),
         is(SqlStdOperatorTable.IS_JSON_ARRAY, "Whether it is a JSON array."),
-        is(SqlStdOperatorTable.IS_JSON_SCALAR, "Whether it is a JSON string, number, boolean or null."),
+        is(
+            SqlStdOperatorTable.IS_JSON_SCALAR,
+            "Whether it is a JSON string, number, boolean or null."),
         is(SqlStdOperatorTable.IS_NOT_JSON_VALUE, "The opposite of IS JSON VALUE."),
         is(SqlStdOperatorTable.IS_NOT_JSON_OBJECT, "The opposite of IS JSON OBJECT."),
         is(SqlStdOperatorTable.IS_NOT_JSON_ARRAY, "The opposite of IS JSON ARRAY."),
         is(SqlStdOperatorTable.IS_NOT_JSON_SCALAR, "The opposite of IS JSON SCALAR."),
-        function("JSON_EXISTS(STRING json, STRING path [, UNIT onError])", Result.BOOLEAN.orNull(), "Whether the path finds a value. What a path does not find is an error, or empty if it starts with `lax`.", JsonFunctions::exists)
-            .parsedAs(SqlStdOperatorTable.JSON_EXISTS, "JSON_EXISTS(STRING json, STRING path [TRUE|FALSE|UNKNOWN|ERROR ON ERROR])"),
-        function("JSON_VALUE(STRING json, STRING path [, ANY clause, ...])", Result.derived("STRING, or the type", JsonFunctions::scalarType).orNull(), "The scalar at the path, by default NULL if there is none.", JsonFunctions::value)
-            .parsedAs(SqlStdOperatorTable.JSON_VALUE, "JSON_VALUE(STRING json, STRING path [RETURNING type] [NULL|ERROR|DEFAULT value ON EMPTY|ERROR]...)"),
-        function("JSON_QUERY(STRING json, STRING path [, ANY clause, ...])", Result.derived("STRING, or the type", JsonFunctions::nestedType).orNull(), "The object or array at the path, by default NULL if there is none.", JsonFunctions::query)
-            .parsedAs(SqlStdOperatorTable.JSON_QUERY, "JSON_QUERY(STRING json, STRING path [RETURNING ARRAY<STRING>] [WITH [CONDITIONAL] ARRAY WRAPPER] [NULL|ERROR|EMPTY ARRAY|EMPTY OBJECT ON EMPTY|ERROR]...)"),
-        function("JSON_STRING(ANY value)", Result.STRING, "The value as JSON.", call -> Terms.choice(Terms.isNull(call.term(0)), Terms.nullOf(String.class), write(treeOf(call.value(0))))),
-        function("JSON_OBJECT(UNIT onNull [, ANY keyOrValue, ...])", Result.derived("STRING", JsonFunctions::objectType).neverNull(), "An object, with its keys in order. NULL values are kept by default.", build("object"))
-            .parsedAs(SqlStdOperatorTable.JSON_OBJECT, "JSON_OBJECT([KEY] STRING key VALUE ANY value, ... [NULL|ABSENT ON NULL])"),
-        function("JSON_ARRAY(UNIT onNull [, ANY value, ...])", Result.STRING.neverNull(), "An array. NULL values are left out by default.", build("array"))
-            .parsedAs(SqlStdOperatorTable.JSON_ARRAY, "JSON_ARRAY(ANY value, ... [NULL|ABSENT ON NULL])"),
-        function("JSON(STRING json)", Result.STRING, "Makes JSON_OBJECT or JSON_ARRAY take the text as JSON, not as a string.", call -> call.term(0)),
-        function("JSON_QUOTE(STRING text)", Result.STRING.orNull(), "The text as a JSON string, in ASCII.", body(JsonText.class, "quote")),
-        function("JSON_UNQUOTE(STRING json)", Result.STRING, "The text of a JSON string. Anything else stays as it is.", body(JsonText.class, "unquote")));
+        function(
+                "JSON_EXISTS(STRING json, STRING path [, UNIT onError])",
+                Result.BOOLEAN.orNull(),
+                "Whether the path finds a value. What a path does not find is an error, or empty if it starts with `lax`.",
+                JsonFunctions::exists)
+            .parsedAs(
+                SqlStdOperatorTable.JSON_EXISTS,
+                "JSON_EXISTS(STRING json, STRING path [TRUE|FALSE|UNKNOWN|ERROR ON ERROR])"),
+        function(
+                "JSON_VALUE(STRING json, STRING path [, ANY clause, ...])",
+                Result.derived("STRING, or the type", JsonFunctions::scalarType).orNull(),
+                "The scalar at the path, by default NULL if there is none.",
+                JsonFunctions::value)
+            .parsedAs(
+                SqlStdOperatorTable.JSON_VALUE,
+                "JSON_VALUE(STRING json, STRING path [RETURNING type] [NULL|ERROR|DEFAULT value ON EMPTY|ERROR]...)"),
+        function(
+                "JSON_QUERY(STRING json, STRING path [, ANY clause, ...])",
+                Result.derived("STRING, or the type", JsonFunctions::nestedType).orNull(),
+                "The object or array at the path, by default NULL if there is none.",
+                JsonFunctions::query)
+            .parsedAs(
+                SqlStdOperatorTable.JSON_QUERY,
+                "JSON_QUERY(STRING json, STRING path [RETURNING ARRAY<STRING>] [WITH [CONDITIONAL] ARRAY WRAPPER] [NULL|ERROR|EMPTY ARRAY|EMPTY OBJECT ON EMPTY|ERROR]...)"),
+        function(
+            "JSON_STRING(ANY value)",
+            Result.STRING,
+            "The value as JSON.",
+            call ->
+                Terms.choice(
+                    Terms.isNull(call.term(0)), Terms.nullOf(String.class), write(tree(call, 0)))),
+        function(
+                "JSON_OBJECT(UNIT onNull [, ANY keyOrValue, ...])",
+                Result.derived("STRING", JsonFunctions::objectType).neverNull(),
+                "An object, with its keys in order. NULL values are kept by default.",
+                build("object"))
+            .parsedAs(
+                SqlStdOperatorTable.JSON_OBJECT,
+                "JSON_OBJECT([KEY] STRING key VALUE ANY value, ... [NULL|ABSENT ON NULL])"),
+        function(
+                "JSON_ARRAY(UNIT onNull [, ANY value, ...])",
+                Result.STRING.neverNull(),
+                "An array. NULL values are left out by default.",
+                build("array"))
+            .parsedAs(
+                SqlStdOperatorTable.JSON_ARRAY, "JSON_ARRAY(ANY value, ... [NULL|ABSENT ON NULL])"),
+        function(
+            "JSON(STRING json)",
+            Result.STRING,
+            "Makes JSON_OBJECT or JSON_ARRAY take the text as JSON, not as a string.",
+            call -> call.term(0)),
+        function(
+            "JSON_QUOTE(STRING text)",
+            Result.STRING.orNull(),
+            "The text as a JSON string, in ASCII.",
+            body(JsonText.class, "quote")),
+        function(
+            "JSON_UNQUOTE(STRING json)",
+            Result.STRING,
+            "The text of a JSON string. Anything else stays as it is.",
+            body(JsonText.class, "unquote")));
   }
 
   private static BuiltIn is(SqlOperator operator, String description) {
@@ -172,10 +223,7 @@ final class JsonFunctions {
     return call -> {
       List<Term> trees = new ArrayList<>();
       for (int i = 1; i < call.count(); i++) {
-        trees.add(
-            FunctionTable.givesJson(call.operands().get(i))
-                ? Terms.call(JsonText.class, "value", call.term(i))
-                : treeOf(call.value(i)));
+        trees.add(tree(call, i));
       }
       boolean keepNulls = call.keyword(0).equals("NULL_ON_NULL");
       return write(
@@ -183,8 +231,10 @@ final class JsonFunctions {
     };
   }
 
-  private static Term treeOf(Value value) {
-    return Terms.call(JsonTrees.class, "of", value.term(), value.type());
+  private static Term tree(Call call, int index) {
+    return FunctionTable.givesJson(call.operands().get(index))
+        ? Terms.call(JsonText.class, "value", call.term(index))
+        : Terms.call(JsonTrees.class, "of", call.term(index), call.type(index));
   }
 
   private static Term write(Term tree) {

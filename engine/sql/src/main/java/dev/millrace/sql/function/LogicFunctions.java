@@ -191,7 +191,8 @@ final class LogicFunctions {
             "TYPEOF(ANY value [, BOOLEAN inFull])",
             Result.STRING.orNull(),
             "The name of the value's type; in full, STRING and BYTES show their length.",
-            LogicFunctions::typeName));
+            LogicFunctions::typeName),
+        function("CURRENT_DATABASE()", Result.STRING, "The name of the database in use.", null));
   }
 
   private static BuiltIn test(

@@ -76,7 +76,11 @@ final class NumberFunctions {
             arithmetic(Arithmetic.REMAINDER)),
         function(
             "ABS(NUMERIC|INTERVAL x)", Result.FIRST, "The magnitude.", call -> narrow(call, "abs")),
-        function("SIGN(NUMERIC x)", Result.FIRST, "-1, 0 or 1.", NumberFunctions::sign),
+        function(
+            "SIGN(NUMERIC x)",
+            Result.FIRST.nullableIf(NumberFunctions::mayLackRoom),
+            "-1, 0 or 1.",
+            NumberFunctions::sign),
         function(
                 "FLOOR(NUMERIC x); FLOOR(DATETIME time, UNIT unit)",
                 WHOLE,
@@ -199,6 +203,12 @@ final class NumberFunctions {
 
   private static Term narrow(Call call, String method) {
     return NumberCasts.narrow(Terms.call(Numbers.class, method, call.term(0)), call.type());
+  }
+
+  /** A DECIMAL without digits before the point cannot hold 1. */
+  private static boolean mayLackRoom(Operands operands) {
+    DataType type = operands.type(0);
+    return type.nullable() || (type.kind() == Kind.DECIMAL && DecimalTypes.whole(type) == 0);
   }
 
   private static Term sign(Call call) {

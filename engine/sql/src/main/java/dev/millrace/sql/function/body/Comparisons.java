@@ -54,7 +54,7 @@ public final class Comparisons {
 
   /** For rows and collections, in which a null member equals a null member. */
   public static @Nullable Boolean same(@Nullable Object left, @Nullable Object right) {
-    return left == null || right == null ? null : left.equals(right);
+    return (left == null || right == null) ? null : left.equals(right);
   }
 
   public static boolean contains(long[] sorted, long value) {

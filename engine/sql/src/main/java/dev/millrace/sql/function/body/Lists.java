@@ -60,15 +60,20 @@ public final class Lists {
   // Some lists refuse to be asked for a null.
   private static int indexOf(List<?> array, @Nullable Object element) {
     for (int i = 0; i < array.size(); i++) {
-      if (Objects.equals(array.get(i), element)) {
+      if (same(array.get(i), element)) {
         return i;
       }
     }
     return -1;
   }
 
+  private static boolean same(@Nullable Object left, @Nullable Object right) {
+    return Objects.equals(left, right)
+        || (left instanceof Double a && right instanceof Double b && Comparisons.equal(a, b));
+  }
+
   public static List<?> remove(List<?> array, @Nullable Object element) {
-    return array.stream().filter(member -> !Objects.equals(member, element)).toList();
+    return array.stream().filter(member -> !same(member, element)).toList();
   }
 
   public static List<?> distinct(List<?> array) {

@@ -58,7 +58,7 @@ public final class TimeFormat {
 
   public static Text write(long millis, TimeFormat format, ZoneId zone, TextBuffer out) {
     byte[] plain = format.plain;
-    long local = zone == ZoneOffset.UTC ? millis : Times.toLocal(millis, zone);
+    long local = zone.equals(ZoneOffset.UTC) ? millis : Times.toLocal(millis, zone);
     LocalDate date = LocalDate.ofEpochDay(Times.day(local));
     if (plain == null || date.getYear() < 1 || date.getYear() > 9999) {
       return write(Instant.ofEpochMilli(millis), format, zone, out);

@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.IsoFields;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ public final class Times {
   }
 
   public static long nanoOfSecond(Instant time) {
-    return time.getNano();
+    return time.getLong(ChronoField.NANO_OF_SECOND);
   }
 
   public static long day(long millis) {
@@ -46,7 +47,7 @@ public final class Times {
   }
 
   public static Instant truncate(Instant time, long precision) {
-    return time.minusNanos(time.getNano() % Decimals.power(9 - (int) precision));
+    return time.minusNanos(nanoOfSecond(time) % Decimals.power(9 - (int) precision));
   }
 
   public static long toLocal(long epochMillis, ZoneId zone) {

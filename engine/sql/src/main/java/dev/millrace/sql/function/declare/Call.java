@@ -1,7 +1,5 @@
 package dev.millrace.sql.function.declare;
 
-import org.apache.calcite.rex.RexNode;
-
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.sql.function.body.Unit;
@@ -14,6 +12,7 @@ import dev.millrace.sql.function.term.Terms;
 import dev.millrace.sql.function.term.Value;
 import java.time.ZoneId;
 import java.util.List;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * One use of a function, as its implementation sees it.
@@ -22,7 +21,8 @@ import java.util.List;
  * @param arguments a keyword among them is a constant that holds its name
  * @param type the type of the result
  */
-public record Call(List<RexNode> operands, List<Value> arguments, DataType type, Conversions conversions) {
+public record Call(
+    List<RexNode> operands, List<Value> arguments, DataType type, Conversions conversions) {
   public static Value keyword(String name) {
     return new Value(Terms.constant(name), Operands.KEYWORD);
   }
@@ -67,7 +67,9 @@ public record Call(List<RexNode> operands, List<Value> arguments, DataType type,
 
   /** The keyword at that place, or an empty string. */
   public String keyword(int index) {
-    return index < count() && term(index).value() instanceof String name ? name : "";
+    // Calcite holds some units, such as SQL_TSI_DAY, as string literals.
+    boolean known = index < count() && term(index).isConstant();
+    return known ? String.valueOf(term(index).value()) : "";
   }
 
   public Unit unit(int index) {

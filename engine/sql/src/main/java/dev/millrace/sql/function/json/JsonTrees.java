@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,15 +29,17 @@ public final class JsonTrees {
     }
     return switch (type.kind()) {
       case BOOLEAN -> (Long) value != 0;
-      case FLOAT -> ((Double) value).floatValue();
+      case FLOAT, DOUBLE ->
+          Double.isFinite((Double) value) ? BigDecimal.valueOf((Double) value) : value;
       case DECIMAL ->
           value instanceof Long unscaled ? BigDecimal.valueOf(unscaled, type.scale()) : value;
       case CHAR, VARCHAR -> value.toString();
       case BINARY, VARBINARY -> ((Bytes) value).toArray();
       case DATE -> LocalDate.ofEpochDay((Long) value).toString();
-      case TIME -> LocalTime.ofNanoOfDay((Long) value * 1_000_000).toString();
-      case TIMESTAMP -> LocalDateTime.ofInstant(instant(value), ZoneOffset.UTC).toString();
-      case TIMESTAMP_LTZ -> instant(value).toString();
+      case TIME ->
+          DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay((Long) value * 1_000_000));
+      case TIMESTAMP -> timestamp(value);
+      case TIMESTAMP_LTZ -> timestamp(value) + "Z";
       case ARRAY -> ((List<?>) value).stream().map(member -> of(member, type.child(0))).toList();
       case ROW, MAP, MULTISET -> object(value, type);
       default -> value;
@@ -81,7 +84,9 @@ public final class JsonTrees {
     return key.toString();
   }
 
-  private static Instant instant(Object timestamp) {
-    return timestamp instanceof Long millis ? Instant.ofEpochMilli(millis) : (Instant) timestamp;
+  private static String timestamp(Object value) {
+    Instant time = value instanceof Long millis ? Instant.ofEpochMilli(millis) : (Instant) value;
+    return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
+        LocalDateTime.ofInstant(time, ZoneOffset.UTC));
   }
 }

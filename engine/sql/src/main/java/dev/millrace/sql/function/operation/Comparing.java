@@ -50,11 +50,7 @@ public record Comparing(Conversions conversions) {
     List<Term> tests = new ArrayList<>();
     Set<Object> members = new HashSet<>();
     boolean lookUp = candidates.size() >= LEAST_FOR_SET && !Families.isNested(subject.type());
-    // As in Flink, a FLOAT is in a list that holds the decimal which it prints as.
-    boolean rounds = subject.is(Kind.FLOAT) && candidates.size() > 1;
-    for (Value listed : candidates) {
-      Value candidate =
-          rounds && listed.is(Kind.DECIMAL) ? conversions.cast(listed, subject.type()) : listed;
+    for (Value candidate : candidates) {
       Object member = lookUp ? key(asTypeOf(subject, candidate)).value() : null;
       if (member != null && isKept(subject, candidate)) {
         members.add(member);
