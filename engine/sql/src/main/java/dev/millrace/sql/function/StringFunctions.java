@@ -13,6 +13,7 @@ import dev.millrace.sql.function.body.Encodings;
 import dev.millrace.sql.function.body.Lists;
 import dev.millrace.sql.function.body.Strings;
 import dev.millrace.sql.function.body.Text;
+import dev.millrace.sql.function.body.ValueException;
 import dev.millrace.sql.function.declare.BuiltIn;
 import dev.millrace.sql.function.declare.Call;
 import dev.millrace.sql.function.declare.Operands;
@@ -242,6 +243,9 @@ final class StringFunctions {
   }
 
   private static Term concat(Call call) {
+    if (Families.isNested(call.type())) {
+      throw new ValueException("|| joins strings; for arrays, use ARRAY_CONCAT");
+    }
     return call.count() == 2
         ? Terms.call(Strings.class, "concat", call.term(0), call.term(1))
         : Terms.call(Strings.class, "concat", texts(call, 0));
