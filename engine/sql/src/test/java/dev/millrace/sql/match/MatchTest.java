@@ -155,6 +155,16 @@ class MatchTest {
   }
 
   @Test
+  void partitionKeysComeOutInTheOrderWritten() {
+    Planned planned =
+        Planned.of(
+            "SELECT * FROM t MATCH_RECOGNIZE (PARTITION BY v, k ORDER BY ts "
+                + SPAN
+                + "PATTERN (A) DEFINE A AS TRUE)");
+    assertThat(planned.harness().check(values(7)).rows()).containsExactly("[7, a, 1, 1]");
+  }
+
+  @Test
   void aDefinitionFailsOnlyOnRowsThatItIsOffered() {
     Planned planned = match("ts", SPAN + "PATTERN (A B) DEFINE A AS v = 1, B AS 10 / v = 5");
     assertThat(planned.harness().check(values(0, 1, 2)).rows()).containsExactly("[a, 2, 2]");
