@@ -3,11 +3,14 @@ package dev.millrace.cli;
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.graph.JobSettings;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,8 +22,23 @@ import picocli.CommandLine.Parameters;
 final class JobFile {
   private static final long MAX_BYTES = 16 << 20;
 
-  @Parameters(paramLabel = "FILE", description = "A .sql script or a StreamingJob manifest.")
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "A .sql script, a .jar or a StreamingJob manifest.")
   private Path path = Path.of("");
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "ARGS",
+      description = "For a jar's main method, after --.")
+  private List<String> arguments = new ArrayList<>();
+
+  @Option(
+      names = "--main-class",
+      paramLabel = "CLASS",
+      description = "Default: the one that the jar names.")
+  private @Nullable String mainClass;
 
   @Option(
       names = {"-p", "--parallelism"},
@@ -40,34 +58,53 @@ final class JobFile {
     return name.endsWith(".yaml") || name.endsWith(".yml") || name.endsWith(".json");
   }
 
+  boolean isJar() {
+    return isJar(path);
+  }
+
+  static boolean isJar(Path file) {
+    return file.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
+  }
+
+  JarProgram startJar(Terminal terminal, PrintStream standardOutput) {
+    return new JarProgram(path, mainClass, given(), terminal).start(arguments, standardOutput);
+  }
+
+  private Map<String, String> given() {
+    Map<String, String> given = new LinkedHashMap<>(options);
+    if (parallelism != null) {
+      given.put(JobSettings.PARALLELISM, parallelism);
+    }
+    return given;
+  }
+
   void set(String key, String value) {
     options.put(key, value);
   }
 
   JobDefinition parse(String text, Consumer<String> notices) {
+    if (mainClass != null || !arguments.isEmpty()) {
+      throw new RefusedException(
+          path + " is no jar, so it takes neither --main-class nor arguments. Give one file.");
+    }
     JobDefinition written =
         isManifest()
             ? new ManifestReader(path.toString(), text).read()
             : new JobDefinition(path.toString(), text, Map.of(), Map.of());
-    Map<String, String> given = new LinkedHashMap<>(options);
-    if (parallelism != null) {
-      given.put(JobSettings.PARALLELISM, parallelism);
-    }
     Map<String, String> merged = new LinkedHashMap<>(written.options());
-    given.forEach(
-        (key, value) -> {
-          String replaced = merged.put(key, value);
-          if (replaced != null && !replaced.equals(value)) {
-            notices.accept("The command line's '" + key + "' wins over the manifest's.");
-          }
-        });
+    given()
+        .forEach(
+            (key, value) -> {
+              String replaced = merged.put(key, value);
+              if (replaced != null && !replaced.equals(value)) {
+                notices.accept("The command line's '" + key + "' wins over the manifest's.");
+              }
+            });
     return new JobDefinition(written.fileName(), written.sql(), merged, written.variables());
   }
 
   static String readText(Path file) {
-    if (file.toString().toLowerCase(Locale.ROOT).endsWith(".jar")) {
-      throw new RefusedException(file + ": Java jobs are not supported. Give a SQL script.");
-    }
+
     try {
       if (Files.size(file) > MAX_BYTES) {
         throw new RefusedException(file + " is larger than 16 MiB. Is it the right file?");

@@ -15,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 /** The {@code millrace} command. */
 @Command(
     name = "millrace",
-    description = "Runs Flink SQL jobs with exactly-once state.",
+    description = "Runs Flink SQL and Java jobs with exactly-once state.",
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,

@@ -9,7 +9,10 @@ import dev.millrace.runtime.graph.Program;
 record PlannedJob(JobDefinition definition, JobGraph graph, JobSettings settings, String answers) {
   /** Tells the user the program's notices. Throws {@link RefusedException} if it is invalid. */
   static PlannedJob of(JobDefinition definition, Terminal terminal) {
-    Program program = definition.compile();
+    return of(definition, definition.compile(), terminal);
+  }
+
+  static PlannedJob of(JobDefinition definition, Program program, Terminal terminal) {
     program.notices().forEach(notice -> terminal.tell("Notice: " + notice));
     JobSettings settings = JobSettings.of(program.settings());
     program.graph().requireKeyGroupsFor(settings.parallelism(), settings.maxParallelism());
@@ -21,6 +24,10 @@ record PlannedJob(JobDefinition definition, JobGraph graph, JobSettings settings
   }
 
   static PlannedJob of(JobFile file, Terminal terminal) {
+    if (file.isJar()) {
+      JarProgram program = file.startJar(terminal, terminal.err());
+      return program.plan(program.first());
+    }
     return of(file, JobFile.readText(file.path()), terminal);
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.MillraceException;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.storage.MemoryStorage;
 import dev.millrace.runtime.storage.Storage;
@@ -52,6 +53,10 @@ final class RunCommand implements Callable<Integer> {
     if (stateDirectory != null) {
       file.set(JobSettings.STATE_DIRECTORY, stateDirectory);
     }
+    if (file.isJar()) {
+      runJar();
+      return 0;
+    }
     String text = JobFile.readText(file.path());
     PlannedJob job = PlannedJob.of(file, text, terminal);
     terminal.out().print(job.answers());
@@ -61,13 +66,43 @@ final class RunCommand implements Callable<Integer> {
       }
       return 0;
     }
+    supervisor(job, 1)
+        .run(job, file.isManifest() ? new ManifestWatch(file, text, terminal) : null, () -> false);
+    return 0;
+  }
+
+  private void runJar() throws IOException, InterruptedException {
+    JarProgram program = file.startJar(terminal, terminal.out());
+    int jobs = 0;
+    for (JarProgram.Submission next = program.next(shutdown);
+        next != null;
+        next = program.next(shutdown)) {
+      try {
+        PlannedJob job = program.plan(next);
+        supervisor(job, ++jobs).run(job, null, next.outcome()::isCancelled);
+        if (!shutdown.isRequested()) {
+          next.outcome().complete(true);
+        }
+      } catch (MillraceException e) {
+        next.outcome().completeExceptionally(e);
+      }
+    }
+    if (jobs == 0 && !shutdown.isRequested()) {
+      terminal.tell("Notice: " + program.name() + " returned without starting a job.");
+    }
+  }
+
+  /** A program's later jobs keep their state in folders within the first one's. */
+  private Supervisor supervisor(PlannedJob job, int number) throws IOException {
     String directory = job.settings().stateDirectory();
-    Storage storage = directory == null ? new MemoryStorage() : Locations.storage(directory);
+    Storage storage =
+        directory == null
+            ? new MemoryStorage()
+            : Locations.storage(number == 1 ? directory : directory + "/job-" + number);
     Supervisor supervisor = new Supervisor(storage, discardedStates, terminal, shutdown);
-    if (from != null) {
+    if (from != null && number == 1) {
       supervisor.rewind(job, Locations.snapshot(from));
     }
-    supervisor.run(job, file.isManifest() ? new ManifestWatch(file, text, terminal) : null);
-    return 0;
+    return supervisor;
   }
 }

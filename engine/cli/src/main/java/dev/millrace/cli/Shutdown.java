@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 
 /** Turns SIGINT and SIGTERM into a request that a running job can honour before the JVM ends. */
@@ -32,8 +33,20 @@ final class Shutdown {
     System.exit(code);
   }
 
+  /**
+   * A thread that has called {@code System.exit} never returns, so its job could not be stopped.
+   */
+  private static boolean userCodeExits() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .anyMatch(
+            frame ->
+                frame.getClassName().equals("java.lang.Runtime")
+                    && frame.getMethodName().equals("exit"));
+  }
+
   private void awaitCommand() {
-    if (honoured && !status.isDone()) {
+    if (honoured && !status.isDone() && !userCodeExits()) {
       request();
       // The JVM would otherwise exit with the signal's status, though the stop was clean.
       Runtime.getRuntime().halt(status.join());

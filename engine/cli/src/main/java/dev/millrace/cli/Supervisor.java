@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sees a local job through: starts it, moves it to each edit, and stops it on a signal. */
@@ -47,10 +48,11 @@ final class Supervisor {
     }
   }
 
-  void run(PlannedJob first, @Nullable ManifestWatch watch) throws InterruptedException {
+  void run(PlannedJob first, @Nullable ManifestWatch watch, BooleanSupplier unwanted)
+      throws InterruptedException {
     PlannedJob job = first;
     while (job != null) {
-      job = new Run(job, watch).supervise();
+      job = new Run(job, watch).supervise(unwanted);
     }
   }
 
@@ -73,13 +75,13 @@ final class Supervisor {
     }
 
     /** Returns the program to go on with, or null at the end. */
-    @Nullable PlannedJob supervise() throws InterruptedException {
+    @Nullable PlannedJob supervise(BooleanSupplier unwanted) throws InterruptedException {
       FutureTask<Outcome> running = new FutureTask<>(() -> local.run(this));
       new Thread(running, "coordinator").start();
       PlannedJob next = null;
       Outcome outcome;
       while ((outcome = awaitTick(running)) == null) {
-        if (shutdown.isRequested() || terminal.out().checkError()) {
+        if (shutdown.isRequested() || unwanted.getAsBoolean() || terminal.out().checkError()) {
           local.stop(durable);
         } else if (next == null && (next = acceptableEdit()) != null) {
           local.stop(true);

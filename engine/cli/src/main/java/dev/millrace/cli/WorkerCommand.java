@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.api.plan.Collect;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.network.Token;
@@ -9,12 +10,16 @@ import dev.millrace.runtime.worker.Worker;
 import dev.millrace.runtime.worker.WorkerIdentity;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "worker",
@@ -23,8 +28,14 @@ import picocli.CommandLine.Option;
 final class WorkerCommand implements Callable<Integer> {
   private final Terminal terminal;
 
-  @Option(names = "--program", required = true, description = "The SQL script.")
+  @Option(names = "--program", required = true, description = "The SQL script, or the jar.")
   private Path program = Path.of("");
+
+  @Option(names = "--main-class", description = "Default: the one that the jar names.")
+  private @Nullable String mainClass;
+
+  @Parameters(paramLabel = "ARGS", description = "For a jar's main method, after --.")
+  private List<String> arguments = new ArrayList<>();
 
   @Option(names = "--storage", required = true, description = "The job's state folder.")
   private String location = "";
@@ -84,12 +95,28 @@ final class WorkerCommand implements Callable<Integer> {
   }
 
   private JobSetup plan(Storage storage) {
+    PlannedJob job = JobFile.isJar(program) ? planJar() : planScript();
+    return new JobSetup(job.graph(), job.settings(), slots, storage, true, Set.of());
+  }
+
+  private PlannedJob planScript() {
     JobDefinition definition =
         new JobDefinition("spec.sql", JobFile.readText(program), options, Map.of());
     PlannedJob job = PlannedJob.of(definition, terminal);
     if (job.graph().nodes().isEmpty()) {
       throw new RefusedException("spec.sql has no INSERT, so there is nothing to run. Add one.");
     }
-    return new JobSetup(job.graph(), job.settings(), slots, storage, true, Set.of());
+    return job;
+  }
+
+  private PlannedJob planJar() {
+    JarProgram jar =
+        new JarProgram(program, mainClass, options, terminal).start(arguments, terminal.out());
+    JarProgram.Submission first = jar.first();
+    if (first.pipeline().steps().stream().anyMatch(step -> step.operation() instanceof Collect)) {
+      throw new RefusedException(
+          "executeAndCollect() needs a job in one process. Write to a sink instead.");
+    }
+    return jar.plan(first);
   }
 }

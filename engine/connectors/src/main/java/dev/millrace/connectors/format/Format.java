@@ -28,7 +28,8 @@ public interface Format {
   /** The format that the given option names. */
   static Format named(Options options, String option) {
     Map<String, Format> formats = new TreeMap<>();
-    ServiceLoader.load(Format.class).forEach(format -> formats.put(format.name(), format));
+    ServiceLoader.load(Format.class, Format.class.getClassLoader())
+        .forEach(format -> formats.put(format.name(), format));
     String choices = "one of '" + String.join("', '", formats.keySet()) + "'";
     String name = options.required(option, choices);
     Format format = formats.get(name);

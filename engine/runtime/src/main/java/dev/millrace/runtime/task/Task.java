@@ -24,6 +24,7 @@ public final class Task {
   private final BlockingQueue<Command> commands = new LinkedBlockingQueue<>();
   private final Thread thread;
   private volatile boolean cancelled;
+  private boolean closing;
 
   public Task(TaskEnvironment environment, int head, int subtask) {
     this.environment = environment;
@@ -59,9 +60,17 @@ public final class Task {
     thread.start();
   }
 
-  public void cancel() {
+  public synchronized void cancel() {
     cancelled = true;
-    thread.interrupt();
+    if (!closing) {
+      thread.interrupt();
+    }
+  }
+
+  /** Users' functions may wait while they close, which an interrupt would cut short. */
+  private synchronized void beginClosing() {
+    closing = true;
+    Thread.interrupted();
   }
 
   public void awaitEnd(long millis) throws InterruptedException {
@@ -82,6 +91,7 @@ public final class Task {
         try {
           loop(feed, chain);
         } finally {
+          beginClosing();
           feed.close();
         }
       } finally {

@@ -20,7 +20,8 @@ final class Connectors {
   private final Map<String, TableConnector> byName = new TreeMap<>();
 
   Connectors() {
-    ServiceLoader.load(TableConnector.class).forEach(each -> byName.put(each.name(), each));
+    ServiceLoader.load(TableConnector.class, TableConnector.class.getClassLoader())
+        .forEach(each -> byName.put(each.name(), each));
   }
 
   TableSource source(CatalogTable table, ZoneId zone) {
