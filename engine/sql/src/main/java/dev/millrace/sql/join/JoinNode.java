@@ -85,7 +85,7 @@ record JoinNode(JoinTerms terms, JoinSpec spec) {
       StateLayout layout,
       Shape shape,
       Supplier<? extends Operator> operator) {
-    List<Column> columns = terms.columns();
+    List<Column> columns = terms.columns().stream().map(JoinNode::qualified).toList();
     String condition =
         Stream.concat(terms.keys().stream().map(JoinTerms.Key::term), terms.others().stream())
             .map(term -> Expressions.describe(term, columns))
@@ -103,6 +103,13 @@ record JoinNode(JoinTerms terms, JoinSpec spec) {
                 "%s %s on %s and %s"
                     .formatted(terms.type(), kind, terms.describeKeys(), terms.condition())),
         operator);
+  }
+
+  /** Two inputs often share names, and a computed key has none of the user's. */
+  private static Column qualified(Column column) {
+    boolean clearer =
+        column.origin().endsWith("." + column.name()) || column.name().startsWith("$");
+    return clearer ? column.withName(column.origin()) : column;
   }
 
   private boolean isUniqueOnKey(int input) {

@@ -13,22 +13,22 @@ import org.apache.calcite.sql.SqlKind;
 
 /** Plans joins with no bound in time. */
 final class RegularJoins {
-  private static final int MOST_ALTERNATIVES = 3;
-
   private RegularJoins() {}
 
   static PlannedStream plan(Join join, JoinTerms terms, PlanContext context) {
     long[] ttlMillis = {context.stateTtlMillis(join, 0), context.stateTtlMillis(join, 1)};
-    List<RexNode> alternatives = separableAlternatives(terms);
-    if (alternatives.isEmpty()) {
+    RexNode choice =
+        terms.others().stream().filter(term -> isSeparable(term, terms)).findFirst().orElse(null);
+    if (choice == null) {
       return plan(terms, "join", ttlMillis, context);
     }
     // No partner by "a OR b" is no partner by a and none by b. For NOT IN, whose condition is an
     // equality OR either side being null, this replaces a scan for each row by look-ups.
     PlannedStream left = terms.left();
-    for (RexNode alternative : alternatives) {
+    for (RexNode alternative : RelOptUtil.disjunctions(choice)) {
       List<RexNode> condition = new ArrayList<>(List.of(alternative));
       terms.keys().forEach(key -> condition.add(key.term()));
+      terms.others().stream().filter(term -> !term.equals(choice)).forEach(condition::add);
       String kind =
           switch (terms.onlyInputOf(alternative)) {
             case 0 -> "left-screening-join";
@@ -41,20 +41,16 @@ final class RegularJoins {
     return left;
   }
 
-  /** The branches of an anti join's one OR, if each is a key or reads a single input. */
-  private static List<RexNode> separableAlternatives(JoinTerms terms) {
-    if (terms.type() != JoinType.ANTI
-        || terms.others().size() != 1
-        || !terms.others().get(0).isA(SqlKind.OR)) {
-      return List.of();
+  /** Whether a term of an anti join is an OR of a key and at most one test of each input. */
+  private static boolean isSeparable(RexNode term, JoinTerms terms) {
+    if (terms.type() != JoinType.ANTI || !term.isA(SqlKind.OR)) {
+      return false;
     }
-    List<RexNode> branches = RelOptUtil.disjunctions(terms.others().get(0));
+    List<RexNode> branches = RelOptUtil.disjunctions(term);
     long keys =
         branches.stream().filter(each -> JoinTerms.Key.of(each, terms.leftWidth()) != null).count();
     long screens = branches.stream().map(terms::onlyInputOf).filter(i -> i >= 0).distinct().count();
-    boolean separable =
-        keys == 1 && keys + screens == branches.size() && branches.size() <= MOST_ALTERNATIVES;
-    return separable ? branches : List.of();
+    return keys == 1 && keys + screens == branches.size();
   }
 
   private static PlannedStream plan(

@@ -1,5 +1,6 @@
 package dev.millrace.sql.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -18,6 +19,8 @@ public record Lineage(
     List<String> retractions,
     List<Integer> retractors) {
   public static final Lineage NONE = new Lineage(List.of(), List.of(), List.of(), List.of());
+
+  private static final String COLUMN = "column ";
 
   public static Lineage ofTable(String table, boolean updating) {
     return new Lineage(
@@ -49,8 +52,15 @@ public record Lineage(
    */
   public Lineage reading(List<Column> columns) {
     List<String> read =
-        columns.stream().map(column -> "column " + column.origin()).distinct().toList();
+        columns.stream().map(column -> COLUMN + column.origin()).distinct().toList();
     return new Lineage(tables, conditions, merge(retractions, read), retractors);
+  }
+
+  /** Whether these retractions match rows stored under others. They may have fewer columns. */
+  public boolean retractsRowsOf(List<String> stored) {
+    List<String> gone = new ArrayList<>(stored);
+    return retractions.stream().allMatch(gone::remove)
+        && gone.stream().allMatch(step -> step.startsWith(COLUMN));
   }
 
   /** After an operator with state, whose retractions depend on that state and on the rule alone. */

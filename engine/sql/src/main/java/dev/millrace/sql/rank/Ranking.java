@@ -174,7 +174,7 @@ record Ranking(
           "A window top-N cannot end at the column '%s'. Limit ROW_NUMBER by a constant."
               .formatted(input.column(range.endColumn()).name()));
     }
-    // After a window function, the row's own time is a plain timestamp.
+    // The time that windows were made from need not be a time attribute any more.
     RankSpec spec =
         spec(isLastBy(column -> TIMESTAMPS.contains(column.type().kind())), StateStore.FOREVER);
     ZoneId zone = context.zone();

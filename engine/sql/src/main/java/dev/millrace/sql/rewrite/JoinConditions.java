@@ -3,6 +3,7 @@ package dev.millrace.sql.rewrite;
 import dev.millrace.sql.plan.TemporalJoin;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
@@ -104,19 +105,27 @@ final class JoinConditions {
     List<Key> keys = new ArrayList<>();
     List<RexNode> others = new ArrayList<>();
     for (RexNode term : onPairs) {
-      if (!addKey(term, leftColumns, rightColumns, keys)) {
+      // An anti join can look up one branch of an OR, such as the equality of a NOT IN.
+      List<RexNode> branches =
+          type == JoinRelType.ANTI ? RelOptUtil.disjunctions(term) : List.of(term);
+      if (branches.stream()
+          .noneMatch(each -> addKey(each, branches, leftColumns, rightColumns, keys))) {
         others.add(term);
       }
     }
     int rightStart = leftColumns.size();
     List<RexNode> conditions = new ArrayList<>();
     for (Key key : keys) {
-      conditions.add(
+      List<RexNode> branches = new ArrayList<>();
+      branches.add(
           key.equality.clone(
               key.equality.getType(),
               List.of(
                   new RexInputRef(key.left, leftColumns.get(key.left).getType()),
                   new RexInputRef(rightStart + key.right, rightColumns.get(key.right).getType()))));
+      key.otherwise.forEach(
+          term -> branches.add(RexUtil.shift(term, leftWidth, rightStart - leftWidth)));
+      conditions.add(RexUtil.composeDisjunction(Rels.rex(join), branches));
     }
     others.forEach(term -> conditions.add(RexUtil.shift(term, leftWidth, rightStart - leftWidth)));
     Join keyed =
@@ -133,9 +142,14 @@ final class JoinConditions {
             .union(ImmutableBitSet.range(rightStart, rightStart + rightWidth)));
   }
 
-  private record Key(RexCall equality, int left, int right) {}
+  private record Key(RexCall equality, List<RexNode> otherwise, int left, int right) {}
 
-  private boolean addKey(RexNode term, List<RexNode> left, List<RexNode> right, List<Key> keys) {
+  private boolean addKey(
+      RexNode term,
+      List<RexNode> branches,
+      List<RexNode> left,
+      List<RexNode> right,
+      List<Key> keys) {
     if (!(term instanceof RexCall call
         && (call.isA(SqlKind.EQUALS) || call.isA(SqlKind.IS_NOT_DISTINCT_FROM)))) {
       return false;
@@ -156,6 +170,7 @@ final class JoinConditions {
     keys.add(
         new Key(
             call,
+            branches.stream().filter(other -> !other.equals(term)).toList(),
             columnFor(first, common, left),
             columnFor(RexUtil.shift(second, -leftWidth), common, right)));
     return true;

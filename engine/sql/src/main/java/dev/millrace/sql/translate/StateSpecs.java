@@ -61,7 +61,7 @@ final class StateSpecs {
     if (!own.kept()) {
       return own;
     }
-    if (!stored.retractions().equals(claim.input().retractions())) {
+    if (!claim.input().retractsRowsOf(stored.retractions())) {
       return lost(
           "retractions would not match its stored rows, since its updating input has changed"
               + difference(stored.retractions(), claim.input().retractions()));

@@ -45,6 +45,8 @@ class JoinQueriesTest {
             CREATE VIEW wb AS SELECT * FROM TUMBLE(TABLE b, DESCRIPTOR(ts), INTERVAL '1' MINUTE);
             CREATE VIEW latest AS SELECT id, k, v, ts FROM (
               SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts DESC) AS n FROM b) WHERE n = 1;
+            CREATE VIEW early AS SELECT id, k, ts FROM (
+              SELECT *, ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts) AS n FROM a) WHERE n = 1;
             CREATE VIEW high AS SELECT * FROM latest WHERE v > 5;
             CREATE TABLE sink (x INT, y INT) WITH ('connector' = 'print');
             INSERT INTO sink
@@ -64,6 +66,7 @@ class JoinQueriesTest {
           IntervalJoin | 1, 7; 1, 8; 2, 8; 3, 8 | a JOIN b ON b.ts BETWEEN a.ts AND a.ts + INTERVAL '1' MONTH
           IntervalJoin | 1, 7; 1, 8             | a JOIN b ON a.k = b.k AND a.pt BETWEEN b.pt - INTERVAL '1' DAY AND b.pt + INTERVAL '1' DAY
           WindowJoin   | 1, 7; 2, 7; 3, null    | wa a LEFT JOIN wb b ON SAME_WINDOW
+          TemporalJoin | 1, 1; 2, 2; 3, null    | a LEFT JOIN early FOR SYSTEM_TIME AS OF a.ts b ON b.k = a.k
           TemporalJoin | 1, null; 2, 7; 3, null | a LEFT JOIN latest FOR SYSTEM_TIME AS OF a.ts b ON b.k = a.k - 1
           """)
   void choosesTheKindOfJoin(String operator, String rows, String from) {
@@ -81,6 +84,18 @@ class JoinQueriesTest {
     assertThat(SqlRunner.rows(query.formatted(0), 2)).hasSize(3);
     assertThat(SqlRunner.rows(query.formatted(9), 2)).containsExactly("+I[2, 6]");
     assertThat(SqlRunner.rows(query.formatted(10), 2)).isEmpty();
+  }
+
+  @Test
+  void notInLooksUpExpressionsAndRows() {
+    for (String test :
+        List.of("k * 2 NOT IN (SELECT CAST(k + 1 AS BIGINT)", "(k, v) NOT IN (SELECT k, v")) {
+      String script = tables + "SELECT id, v FROM a WHERE " + test + " FROM b WHERE id < 9)";
+      assertThat(SqlRunner.compile(script, 1).graph().states())
+          .map(StateSpec::id)
+          .anyMatch(id -> id.startsWith("sink/join/a+b/"));
+      assertThat(SqlRunner.rows(script, 2)).contains("+I[2, 6]").doesNotContain("+I[1, 5]");
+    }
   }
 
   @ParameterizedTest
@@ -112,6 +127,13 @@ class JoinQueriesTest {
     StateSpec.Verdict verdict = edit(updating.formatted("<"), updating.formatted(">"));
     assertThat(verdict.kept()).isFalse();
     assertThat(verdict.explanation()).contains("was a.v < b.v and is now a.v > b.v");
+  }
+
+  @Test
+  void keepsUpdatingRowsWithFewerColumns() {
+    String query = "SELECT a.id, %s FROM a LEFT JOIN latest b ON a.k = b.k";
+    assertThat(edit(query.formatted("b.id + b.v"), query.formatted("b.v")))
+        .isEqualTo(new StateSpec.Verdict(true, "the stored right rows are kept without b.id"));
   }
 
   private StateSpec.Verdict edit(String before, String after) {
