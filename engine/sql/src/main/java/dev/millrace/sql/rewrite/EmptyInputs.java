@@ -11,8 +11,10 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
 /**
@@ -66,6 +68,14 @@ final class EmptyInputs {
 
   private static boolean neverHolds(RexNode condition) {
     return Rels.conjuncts(condition).stream()
-        .anyMatch(term -> term instanceof RexLiteral && !term.isAlwaysTrue());
+        .anyMatch(
+            term -> (term instanceof RexLiteral && !term.isAlwaysTrue()) || isNullIfItself(term));
+  }
+
+  private static boolean isNullIfItself(RexNode term) {
+    return term instanceof RexCall call
+        && call.getOperator().getName().equals("NULLIF")
+        && call.getOperands().get(0).equals(call.getOperands().get(1))
+        && RexUtil.isDeterministic(call);
   }
 }

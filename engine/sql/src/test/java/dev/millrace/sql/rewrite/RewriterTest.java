@@ -49,6 +49,7 @@ final class RewriterTest {
           SELECT a.k, l.v FROM a, LATERAL (SELECT v FROM b WHERE b.k = a.k AND v > 5) l | 1:10 1:10 2:25
           SELECT a.k, l.n FROM a, LATERAL (SELECT COUNT(*) n FROM b WHERE b.k = a.k) l  | -:0 1:2 1:2 2:1 3:0
           SELECT COUNT(*), MAX(v) FROM a WHERE k IN (SELECT k FROM b WHERE 1 = 0)       | 0:-
+          SELECT COUNT(*), MAX(v) FROM a WHERE NULLIF(k > 1, k > 1)                     | 0:-
           SELECT COUNT(*), MAX(b.v) FROM a LEFT JOIN b ON 1 = 0                         | 5:-
           SELECT k, n FROM (SELECT k, ROW_NUMBER() OVER (ORDER BY k, v) n FROM a) WHERE n < 2 AND 1 = 0 | ""
           SELECT * FROM a INTERSECT SELECT * FROM b                                     | -:40 1:10
