@@ -4,7 +4,6 @@ import dev.millrace.api.RefusedException;
 import java.time.Duration;
 
 /** How a stream gets its event time and watermarks. */
-@FunctionalInterface
 public interface WatermarkStrategy<T>
     extends TimestampAssignerSupplier<T>, WatermarkGeneratorSupplier<T> {
   @Override
