@@ -1,6 +1,7 @@
 package dev.millrace.api.datastream;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.api.connector.file.FileSink;
 import dev.millrace.api.connector.sink.Sink;
 import dev.millrace.api.connector.sink.TwoPhaseSink;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
@@ -212,6 +213,10 @@ public class DataStream<T> {
 
   public DataStreamSink<T> sinkTo(Sink<T> sink) {
     return end(new Write(sink));
+  }
+
+  public DataStreamSink<T> sinkTo(FileSink<T> sink) {
+    return end(sink.write());
   }
 
   public DataStreamSink<T> sinkTo(TwoPhaseSink<T, ?> sink) {

@@ -51,8 +51,12 @@ record FileSink(FileTable table, Format.Encoding encoding) implements TableSink,
 
   @Override
   public void discardAbandoned(String lineage, long claim) throws IOException {
+    discardAbandoned(table.root, lineage, claim);
+  }
+
+  static void discardAbandoned(Path root, String lineage, long claim) throws IOException {
     Files.walkFileTree(
-        Files.isSymbolicLink(table.root) ? table.root.toRealPath() : table.root,
+        Files.isSymbolicLink(root) ? root.toRealPath() : root,
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)

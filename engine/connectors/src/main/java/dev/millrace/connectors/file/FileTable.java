@@ -82,7 +82,7 @@ final class FileTable {
             "success-file.name");
   }
 
-  private static Path path(Options options) {
+  static Path path(Options options) {
     String path = options.required("path", "a file or a folder");
     Matcher scheme = SCHEME.matcher(path);
     if (path.regionMatches(true, 0, "file:", 0, 5)) {

@@ -73,10 +73,10 @@ public sealed interface Node {
    *
    * @param id finds the sink again in an edited program, to publish its pending output
    */
-  record Write(String name, int parallelism, Edge input, String id, Sink sink) implements Node {
-    @Override
-    public List<Edge> inputs() {
-      return List.of(input);
+  record Write(String name, int parallelism, List<Edge> inputs, String id, Sink sink)
+      implements Node {
+    public Write(String name, int parallelism, Edge input, String id, Sink sink) {
+      this(name, parallelism, List.of(input), id, sink);
     }
 
     @Override

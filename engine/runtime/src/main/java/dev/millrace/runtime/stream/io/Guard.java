@@ -21,6 +21,20 @@ public record Guard(String operator) {
     }
   }
 
+  /**
+   * For a thread of the engine's own, on which the user's libraries must find the user's classes.
+   */
+  void runAsGuest(ClassLoader userClasses, Action code) {
+    Thread thread = Thread.currentThread();
+    ClassLoader own = thread.getContextClassLoader();
+    thread.setContextClassLoader(userClasses);
+    try {
+      run(code);
+    } finally {
+      thread.setContextClassLoader(own);
+    }
+  }
+
   public void run(Action code) {
     call(
         () -> {

@@ -1,0 +1,18 @@
+package dev.millrace.api.plan;
+
+import dev.millrace.api.functions.async.AsyncFunction;
+
+/** Starts a request for each record. A time-out of zero or less means none. */
+public record AsyncCall(
+    AsyncFunction<?, ?> function, boolean ordered, long timeoutMillis, int capacity)
+    implements Operation {
+  @Override
+  public String name() {
+    return "Async Wait";
+  }
+
+  @Override
+  public Object identity() {
+    return function;
+  }
+}
