@@ -41,6 +41,11 @@ public class OutputTag<T> implements Serializable {
     return id.hashCode();
   }
 
+  /** An anonymous tag would otherwise drag the object that made it into each function's copy. */
+  protected final Object writeReplace() {
+    return getClass() == OutputTag.class ? this : new OutputTag<>(id, type);
+  }
+
   @Override
   public String toString() {
     return "OutputTag(" + type + ", " + id + ")";
