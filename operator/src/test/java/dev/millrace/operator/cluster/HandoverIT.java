@@ -106,6 +106,28 @@ class HandoverIT {
     ledger.assertExact("first", "second");
   }
 
+  @Test
+  void aJobThatKeepsFailingIsMendedByAnEdit(TestNamespace namespace) {
+    Ledger ledger = new Ledger(namespace);
+    ledger.apply();
+    namespace.awaitReady(JOB);
+
+    namespace.edit(
+        JOB,
+        Map.of(
+            "sql",
+            Ledger.sql("bad")
+                .replace("'bad'", "CAST(CAST('x' || CAST(id AS STRING) AS INT) AS STRING)")));
+    namespace.awaitStatus(
+        JOB,
+        status -> !status.holds(Condition.READY) && status.message().matches("(?s).*'x\\d+'.*"));
+
+    namespace.edit(JOB, Map.of("sql", Ledger.sql("mended")));
+    namespace.awaitReady(JOB);
+    assertThat(namespace.kubectl("get", "statefulsets", "-o", "name").lines()).hasSize(1);
+    ledger.assertExact("first", "mended");
+  }
+
   private JobStatus awaitHandover(TestNamespace namespace, String reason, int parallelism) {
     JobStatus status = namespace.awaitReady(JOB);
     assertThat(status.parallelism()).isEqualTo(parallelism);
