@@ -29,7 +29,15 @@ public final class Main {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
     Terminal terminal = new Terminal(out, System.err);
     Shutdown shutdown = Shutdown.onSignals();
-    shutdown.exit(execute(terminal, shutdown, arguments));
+    int status = 1;
+    try {
+      status = execute(terminal, shutdown, arguments);
+    } catch (Error e) {
+      terminal.tell("Error: " + Failure.of("millrace", e).message());
+    } finally {
+      // Otherwise the shutdown hook would wait for ever for a command that has died.
+      shutdown.exit(status);
+    }
   }
 
   /** Returns the exit status. */
@@ -51,7 +59,10 @@ public final class Main {
                   return failure.kind() == Failure.Kind.REFUSED ? 2 : 1;
                 })
             .execute(arguments);
-    terminal.out().flush();
+    if (terminal.out().checkError() && status == 0) {
+      terminal.tell("Error: " + Failure.CLOSED_OUTPUT);
+      return 1;
+    }
     return status;
   }
 

@@ -1,6 +1,5 @@
 package dev.millrace.cli;
 
-import dev.millrace.api.MillraceException;
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.checkpoint.Manifest;
 import dev.millrace.runtime.checkpoint.StoredState;
@@ -87,10 +86,6 @@ final class Supervisor {
           local.stop(true);
         }
       }
-      if (terminal.out().checkError()) {
-        throw new MillraceException(
-            "Standard output is closed or full, so results were not shown.");
-      }
       if (outcome == Outcome.HANDED_OVER && !shutdown.isRequested()) {
         return next;
       }
@@ -133,9 +128,9 @@ final class Supervisor {
                 new Manifest("", 0, job.settings().maxParallelism(), false, states, List.of()));
         terminal.tell("The manifest has changed. Taking a savepoint.");
         return edited;
-      } catch (RefusedException refused) {
-        terminal.tell(
-            "The edit is refused, and the job runs on as it was. " + refused.getMessage());
+      } catch (RuntimeException | StackOverflowError e) {
+        String cause = Failure.of("Checking the edit", e).message();
+        terminal.tell("The edit is refused, and the job runs on as it was. " + cause);
         return null;
       }
     }

@@ -6,6 +6,7 @@ import dev.millrace.runtime.connector.Split;
 import dev.millrace.runtime.connector.SplitEnumerator;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,7 @@ final class StripeEnumerator implements SplitEnumerator {
     List<Stripe> stripes = unfinished.stream().map(Stripe::of).toList();
     List<Stripe> open = stripes.stream().filter(it -> it.end() == Stripe.ENDLESS).toList();
     if (open.size() == parallelism || stripes.isEmpty()) {
-      return unfinished;
+      return inReadingOrder(unfinished);
     }
     List<Stripe> recut = new ArrayList<>();
     if (!open.isEmpty() && open.stream().allMatch(it -> it.stride() == open.size())) {
@@ -47,7 +48,14 @@ final class StripeEnumerator implements SplitEnumerator {
       stripes.forEach(stripe -> recut.addAll(stripe.endingAt(total).deal(parts)));
     }
     recut.removeIf(stripe -> stripe.remaining(total) == 0);
-    return issue(recut);
+    return inReadingOrder(issue(recut));
+  }
+
+  /** A subtask that cannot keep up with the rate never gets past its first open stripe. */
+  private static List<Split> inReadingOrder(List<Split> splits) {
+    return splits.stream()
+        .sorted(Comparator.comparingLong(split -> Stripe.of(split).end()))
+        .toList();
   }
 
   private List<Stripe> stripesFrom(long first) {

@@ -9,6 +9,7 @@ import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.connector.Split;
 import dev.millrace.runtime.connector.SplitEnumerator;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,12 +37,21 @@ final class FileEnumerator implements SplitEnumerator {
   private final Notices notices = new Notices(LOG::warn);
   private final Set<String> returned = new HashSet<>();
 
+  /** Whether an earlier run has settled which files this bounded table has. */
+  private final boolean listed;
+
   /** The same paths, in the form of the snapshot. */
   private final ByteWriter journal = new ByteWriter();
 
   FileEnumerator(FileTable table, byte @Nullable [] restored) {
     this.table = table;
     ByteReader in = ByteReader.of(restored == null ? new byte[0] : restored);
+    // The journal begins with what was listed once and for all, if anything was.
+    byte[] listing =
+        (table.monitorInterval == null ? table.root + "\n" + table.pathPattern : "")
+            .getBytes(UTF_8);
+    journal.writeSized(listing, 0, listing.length);
+    listed = restored != null && Arrays.equals(in.readSized(), listing) && listing.length > 0;
     while (in.remaining() > 0) {
       String path = new String(in.readSized(), UTF_8);
       if (isInTable(path)) {
@@ -51,7 +62,19 @@ final class FileEnumerator implements SplitEnumerator {
 
   @Override
   public List<Split> resume(List<Split> unfinished) {
-    return unfinished.stream().filter(split -> isInTable(split.id())).toList();
+    return unfinished.stream().filter(split -> isInTable(split.id())).map(this::mended).toList();
+  }
+
+  /** A malformed row may have been taken out. The reader checks that what was read is unchanged. */
+  private Split mended(Split split) {
+    FilePosition position = FilePosition.decode(split.position());
+    File file = new File(split.id());
+    long size = file.length();
+    if (size >= position.size() || !file.isFile()) {
+      return split;
+    }
+    LOG.warn("{} has shrunk from {} to {} bytes since it was found.", file, position.size(), size);
+    return new Split(split.id(), position.withSize(size).encode());
   }
 
   private boolean isInTable(String path) {
@@ -67,6 +90,15 @@ final class FileEnumerator implements SplitEnumerator {
   public List<Split> discover() {
     TreeMap<String, Split> found = new TreeMap<>();
     list(found);
+    if (listed && !found.isEmpty()) {
+      // The table may have ended already, and a stop must not change the job's result.
+      LOG.warn(
+          "Table {} skips {} and any other file that came after the job's first start. Set"
+              + " 'source.monitor-interval' to read new files.",
+          table.name,
+          found.firstKey());
+      return List.of();
+    }
     int settled = 0;
     for (int round = 1; table.monitorInterval != null && found.size() > settled; round++) {
       settled = found.size();
@@ -123,7 +155,8 @@ final class FileEnumerator implements SplitEnumerator {
         // An empty file is left for later, as its writer may have just created it.
         requireSpellable(path);
         long modified = attributes.lastModifiedTime().toMillis();
-        found.put(id, new Split(id, new FilePosition(attributes.size(), modified, 0, 1).encode()));
+        found.put(
+            id, new Split(id, new FilePosition(attributes.size(), modified, 0, 1, 0).encode()));
       }
     } catch (NoSuchFileException e) {
       // Other files may come and go during a listing.

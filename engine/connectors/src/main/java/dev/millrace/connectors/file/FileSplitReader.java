@@ -9,11 +9,15 @@ import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.Vector;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 /** Reads one file from a position to its end. */
 final class FileSplitReader implements SplitReader {
   private static final int INFLATER_BUFFER_BYTES = 1 << 16;
+  private static final int SEALED_BYTES = 4096;
 
   private final Path file;
   private final FilePosition start;
   private final List<OutputColumn> output;
   private final Consumer<RecordStream> beforeReading;
   private final boolean compressed;
+  private final FileChannel channel;
   private final InputStream in;
   private final RecordStream records;
 
@@ -49,6 +55,7 @@ final class FileSplitReader implements SplitReader {
     }
     this.compressed = Set.of("gz", "gzip", "deflate").contains(extension);
     try {
+      this.channel = FileChannel.open(file);
       this.in = open(extension);
     } catch (IOException e) {
       throw FileErrors.cannot("read", file, e);
@@ -64,10 +71,15 @@ final class FileSplitReader implements SplitReader {
   }
 
   private InputStream open(String extension) throws IOException {
-    requireSize(
-        Files.size(file), compressed ? start.size() : Math.max(start.size(), start.offset()));
-    InputStream stream = Files.newInputStream(file);
+    InputStream stream = Channels.newInputStream(channel);
     try {
+      requireSize(channel.size(), start.size());
+      if (start.offset() > 0 && seal(start.offset()) != start.seal()) {
+        throw new MillraceException(
+            ("Cannot go on at line %d of %s: the part that has been read has changed. Put it back as"
+                    + " it was, and give new data a new name.")
+                .formatted(start.line(), file));
+      }
       if (extension.equals("deflate")) {
         stream = new InflaterInputStream(stream);
       } else if (compressed) {
@@ -75,10 +87,23 @@ final class FileSplitReader implements SplitReader {
       }
       stream.skipNBytes(start.offset());
       return stream;
-    } catch (IOException e) {
+    } catch (IOException | MillraceException e) {
       stream.close();
       throw e;
     }
+  }
+
+  /** A compressed file ends with a checksum of all its content. */
+  private long seal(long offset) throws IOException {
+    long end = compressed ? start.size() : offset;
+    ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(end, SEALED_BYTES));
+    int count = 0;
+    while (count >= 0 && bytes.hasRemaining()) {
+      count = channel.read(bytes, end - bytes.remaining());
+    }
+    CRC32C checksum = new CRC32C();
+    checksum.update(bytes.flip());
+    return checksum.getValue();
   }
 
   @Override
@@ -115,8 +140,13 @@ final class FileSplitReader implements SplitReader {
 
   @Override
   public byte[] position() {
-    return new FilePosition(start.size(), start.modified(), records.offset(), records.line())
-        .encode();
+    long offset = records.offset();
+    try {
+      return new FilePosition(start.size(), start.modified(), offset, records.line(), seal(offset))
+          .encode();
+    } catch (IOException e) {
+      throw FileErrors.cannot("read", file, e);
+    }
   }
 
   @Override

@@ -89,6 +89,15 @@ class DatagenTest {
   }
 
   @Test
+  void rowsThatARescaleLeftBehindComeFirst() {
+    Split ahead = new Split("ahead", new Stripe(10, 2, Stripe.ENDLESS).encode());
+    Split behind = new Split("behind", new Stripe(3, 2, Stripe.ENDLESS).encode());
+    assertThat(new StripeEnumerator(1, Stripe.ENDLESS, null).resume(List.of(ahead, behind)))
+        .map(Stripe::of)
+        .containsExactly(new Stripe(3, 2, 10), new Stripe(10, 1, Stripe.ENDLESS));
+  }
+
+  @Test
   void stripesTakeTurnsAtTheWholeSourcesRate() {
     List<Pacer> pacers =
         new Stripe(0, 1, Stripe.ENDLESS).deal(4).stream().map(it -> new Pacer(10, it, 0)).toList();

@@ -143,6 +143,47 @@ class FileSourceTest {
   }
 
   @Test
+  void aBoundedTableKeepsTheFilesOfItsFirstStart() throws IOException {
+    write("in/a", "1,a");
+    String path = "path=" + folder.resolve("in");
+    SplitEnumerator first = source(path).createEnumerator(1, null);
+    assertThat(names(first.discover())).containsExactly("in/a");
+    write("in/b", "2,b");
+    assertThat(source(path).createEnumerator(1, first.snapshot()).discover()).isEmpty();
+    for (Source edited : List.of(source(), source(path, "source.monitor-interval=1s"))) {
+      assertThat(names(edited.createEnumerator(1, first.snapshot()).discover()))
+          .containsExactly("in/b");
+    }
+  }
+
+  @Test
+  void goesOnInAMendedFileButNotInAReplacedOne() throws IOException {
+    String good =
+        IntStream.range(0, Batch.TARGET_SIZE)
+            .mapToObj(i -> i + ",a\n")
+            .collect(Collectors.joining());
+    Path file = write("a", good + "not a number,b\n7,c\n");
+    SplitEnumerator first = source().createEnumerator(1, null);
+    SourceReader reader = source().createReader(FakeContext.ofClaim(1));
+    SplitReader open = reader.open(first.discover().get(0));
+    assertThat(Tables.show(PAIR, open.poll())).hasSize(Batch.TARGET_SIZE);
+    List<Split> unfinished = List.of(new Split(file.toString(), open.position()));
+    open.close();
+    SplitEnumerator restored = source().createEnumerator(1, first.snapshot());
+
+    write("a", good + "7,c\n");
+    open = reader.open(restored.resume(unfinished).get(0));
+    assertThat(Tables.show(PAIR, open.poll())).containsExactly("+I[7, c]");
+    open.close();
+
+    for (String other : List.of(good.replace('a', 'b') + good, "0,a\n" + good, "0,a\n", "")) {
+      write("a", other);
+      assertThatThrownBy(() -> reader.open(restored.resume(unfinished).get(0)))
+          .hasMessageContainingAll(file.toString(), "has been read has changed");
+    }
+  }
+
+  @Test
   void givesPartitionAndMetadataColumnsInTheOrderAsked() throws IOException {
     write("id=7/a.csv", "x\n");
     write("id=__DEFAULT_PARTITION__/b.csv", "y\n");

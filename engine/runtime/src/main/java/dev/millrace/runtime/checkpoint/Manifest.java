@@ -14,4 +14,8 @@ public record Manifest(
     int maxParallelism,
     boolean finished,
     List<StoredState> states,
-    List<Piece> pending) {}
+    List<Piece> pending) {
+  public Manifest withoutPending() {
+    return new Manifest(lineage, parallelism, maxParallelism, finished, states, List.of());
+  }
+}

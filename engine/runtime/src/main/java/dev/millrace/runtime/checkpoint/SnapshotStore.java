@@ -77,10 +77,9 @@ public final class SnapshotStore {
     }
   }
 
-  /** Copies a snapshot from any storage into this one. */
+  /** Copies a verified snapshot from any storage into this one. */
   public SnapshotInfo copy(SnapshotStore origin, Manifest manifest, long id, long claim)
       throws IOException {
-    origin.verify(manifest);
     List<StoredState> states = new ArrayList<>();
     for (StoredState state : manifest.states()) {
       List<StateFile> files = new ArrayList<>();

@@ -113,7 +113,7 @@ public final class Coordinator {
         throw new MillraceException("Workers " + crew.missing() + " have not joined the job.");
       }
       publish(restored.pending());
-      discardAbandonedOutput();
+      setup.discardOutputBefore(ownership.state().lineage(), ownership.claim());
       if (restored.finished()) {
         ownership.finish();
         return Outcome.FINISHED;
@@ -216,14 +216,6 @@ public final class Coordinator {
     }
     if (!ownership.state().published()) {
       ownership.published();
-    }
-  }
-
-  private void discardAbandonedOutput() throws IOException {
-    for (Node node : setup.graph().nodes()) {
-      if (node instanceof Node.Write write) {
-        write.sink().discardAbandoned(ownership.state().lineage(), ownership.claim());
-      }
     }
   }
 

@@ -3,8 +3,10 @@ package dev.millrace.runtime.coordinator;
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
+import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.storage.Storage;
+import java.io.IOException;
 import java.util.Set;
 
 /**
@@ -25,5 +27,14 @@ public record JobSetup(
   public Topology topology(int parallelism) {
     graph.requireKeyGroupsFor(parallelism, settings.maxParallelism());
     return new Topology(graph, parallelism, slotsPerWorker);
+  }
+
+  /** Deletes what earlier claims have staged and not published. */
+  public void discardOutputBefore(String lineage, long claim) throws IOException {
+    for (Node node : graph.nodes()) {
+      if (node instanceof Node.Write write) {
+        write.sink().discardAbandoned(lineage, claim);
+      }
+    }
   }
 }

@@ -58,6 +58,15 @@ public record JobState(
     return snapshots.isEmpty() ? null : snapshots.get(snapshots.size() - 1);
   }
 
+  /** Whether the output that a snapshot of that lineage covers is known to have been published. */
+  public boolean hasPublished(String snapshotLineage, String path) {
+    int place = snapshots.stream().map(SnapshotInfo::path).toList().indexOf(path);
+    // A lineage takes no snapshot before it has published the one before.
+    return lineage.equals(snapshotLineage)
+        && place >= 0
+        && (published || place < snapshots.size() - 1);
+  }
+
   /** Whether a coordinator of this resource and revision may claim the job. */
   public boolean mayClaim(String resource, String revision) {
     Assignment current = placement.assignment;

@@ -6,11 +6,16 @@ import dev.millrace.runtime.storage.DamagedStateException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import org.slf4j.LoggerFactory;
 
 /** Why a job stopped, in the user's terms and in a form that can cross the network. */
 public record Failure(Kind kind, String message) {
+  public static final String CLOSED_OUTPUT =
+      "Standard output is closed or full, so results were not shown.";
+
   public enum Kind {
     /** The program must change. */
     REFUSED,
@@ -47,7 +52,12 @@ public record Failure(Kind kind, String message) {
       return describe(place, java.util.Objects.requireNonNull(unchecked.getCause()));
     }
     if (thrown instanceof AccessDeniedException) {
-      return place + ": permission denied for " + thrown.getMessage();
+      return "%s: permission denied for %s. Give the job's user access to it."
+          .formatted(place, thrown.getMessage());
+    }
+    if (thrown instanceof NotDirectoryException || thrown instanceof FileAlreadyExistsException) {
+      return "%s: a file is in the way of %s. Move it, or choose another folder."
+          .formatted(place, thrown.getMessage());
     }
     if (thrown instanceof NoSuchFileException) {
       return place + ": " + thrown.getMessage() + " does not exist";

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -148,8 +149,9 @@ public final class SplitMixer {
   }
 
   public void close() throws IOException {
-    for (Cursor cursor : List.copyOf(open)) {
-      close(cursor);
+    for (Cursor cursor : open) {
+      // No position is asked for: a cancelled thread may no longer be able to read one.
+      Objects.requireNonNull(cursor.reader).close();
     }
     source.close();
   }

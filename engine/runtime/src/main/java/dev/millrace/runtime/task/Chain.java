@@ -198,7 +198,7 @@ final class Chain {
                 List.of()));
       }
       return new Report.Snapshotted(nodes, pieces);
-    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+    } catch (IOException | RuntimeException | Error e) {
       String place = "Writing state to " + environment.storage().describe("");
       return new Report.Failed(Failure.of(place, e));
     }

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.task;
 
+import dev.millrace.api.MillraceException;
 import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.connector.SinkContext;
 import dev.millrace.runtime.connector.SinkWriter;
@@ -7,6 +8,7 @@ import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
 import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.protocol.Failure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -41,6 +43,10 @@ final class SinkOperator implements Operator {
   }
 
   List<Piece> stage() throws IOException {
+    // A PrintStream hides its failures, and a snapshot must not pass over rows that nobody saw.
+    if (sinkContext.standardOutput().checkError()) {
+      throw new MillraceException(Failure.CLOSED_OUTPUT);
+    }
     return writer.stage().stream()
         .map(content -> new Piece(node.id(), sinkContext.subtask(), content))
         .toList();

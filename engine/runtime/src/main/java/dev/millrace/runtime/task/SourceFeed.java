@@ -56,16 +56,21 @@ final class SourceFeed implements Feed {
   @Override
   public Result step(long waitNanos) throws IOException, InterruptedException {
     long wait = Math.min(waitNanos, splits.nanosUntilReady());
-    Command command = commands.poll(wait, TimeUnit.NANOSECONDS);
-    if (command instanceof Command.Trigger trigger) {
-      return snapshot(trigger.barrier());
-    } else if (command instanceof Command.AddSplits deal) {
-      splits.add(deal.splits(), deal.highestWatermark());
-      hasAllSplits = deal.last();
-      deals++;
-    } else if (command instanceof Command.SourceWatermark shared) {
-      chain.advance(shared.watermark());
-      chain.setIdle(shared.idle());
+    // All at once: watermarks can come faster than batches leave, and would queue up before a
+    // barrier.
+    for (Command command = commands.poll(wait, TimeUnit.NANOSECONDS);
+        command != null;
+        command = commands.poll()) {
+      if (command instanceof Command.Trigger trigger) {
+        return snapshot(trigger.barrier());
+      } else if (command instanceof Command.AddSplits deal) {
+        splits.add(deal.splits(), deal.highestWatermark());
+        hasAllSplits = deal.last();
+        deals++;
+      } else if (command instanceof Command.SourceWatermark shared) {
+        chain.advance(shared.watermark());
+        chain.setIdle(shared.idle());
+      }
     }
     if (ended || deals == 0) {
       return Result.DRY;

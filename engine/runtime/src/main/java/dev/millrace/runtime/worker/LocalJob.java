@@ -14,6 +14,7 @@ import dev.millrace.runtime.log.JobLog;
 import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.log.Ownership;
 import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.storage.DamagedStateException;
 import dev.millrace.runtime.storage.MemoryStorage;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.task.JobMetrics;
@@ -78,6 +79,11 @@ public final class LocalJob {
         running.crew().join(0, OWNER, host::obey);
         adopt(running);
         return running.run(false);
+      } catch (IOException | InterruptedException | RuntimeException e) {
+        if (!setup.durable()) {
+          discardStagedOutput(ownership, e);
+        }
+        throw e;
       }
     } catch (IOException e) {
       throw Failure.of("The job's storage", e).toException();
@@ -112,7 +118,13 @@ public final class LocalJob {
           origin.describe(path)
               + " is the end of a job that has finished, and holds no state. Name an earlier one.");
     }
-    requireFits(manifest);
+    if (isPublished(origin, path, manifest)) {
+      manifest = manifest.withoutPending();
+    }
+    // Whatever can refuse the snapshot must do so before the job in this storage is disturbed.
+    setup.topology(setup.settings().parallelism());
+    RestorePoint.of(setup, manifest, false);
+    from.verify(manifest);
     // An entry of our own fences any running job, and gives the copies a number to be named by.
     assign(tail, 0);
     tail = log.tail();
@@ -123,6 +135,28 @@ public final class LocalJob {
       throw contested();
     }
     return true;
+  }
+
+  /** No later run will know this lineage, and so none would clear up after it. */
+  private void discardStagedOutput(Ownership ownership, Exception failure) {
+    try {
+      setup.discardOutputBefore(ownership.state().lineage(), ownership.claim() + 1);
+    } catch (IOException | RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+
+  /** Output that is out already must not tie a restore to the old sinks and their folders. */
+  private static boolean isPublished(Storage origin, String path, Manifest manifest)
+      throws IOException {
+    try {
+      return new JobLog(origin, new SecureRandom())
+          .tail()
+          .state()
+          .hasPublished(manifest.lineage(), path);
+    } catch (DamagedStateException unknown) {
+      return false;
+    }
   }
 
   private synchronized void adopt(Coordinator running) {

@@ -148,7 +148,7 @@ final class TaskHost implements AutoCloseable {
         peers.connect();
       }
       started.countDown();
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | Error e) {
       coordinator.accept(new Report.Failed(Failure.of("Worker " + worker, e)));
     }
   }
@@ -163,7 +163,7 @@ final class TaskHost implements AutoCloseable {
     for (Piece piece : pieces) {
       try {
         Objects.requireNonNull(sinks.get(piece.sink())).publish(piece.content());
-      } catch (IOException | RuntimeException e) {
+      } catch (IOException | RuntimeException | Error e) {
         coordinator.accept(new Report.Failed(Failure.of("Publishing to " + piece.sink(), e)));
         return;
       }

@@ -101,7 +101,10 @@ final class SharedSource {
         draft.add(
             "Read(%s: %s)".formatted(table.name(), Expressions.names(shape.columns())),
             List.of(),
-            claim("source", SourceState.declare(table, readers), SourceState.identity(table)),
+            claim(
+                "source",
+                SourceState.declare(table, source.location(), readers),
+                SourceState.identity(table)),
             (name, edges, state) ->
                 new Node.Read(
                     name,
