@@ -75,7 +75,20 @@ public record StateComparison(List<Item> items) {
       unmatched.remove(id);
       states.add(state.withId(id));
     }
+    List<StoredState> left = states.stream().filter(s -> !declared.contains(s.id())).toList();
+    for (StateSpec spec : unmatched.values()) {
+      // An edit can change an id's suffix. The state follows only if there is no other reading.
+      List<StoredState> fitting = left.stream().filter(state -> fits(state, spec)).toList();
+      if (fitting.size() == 1
+          && unmatched.values().stream().filter(any -> fits(fitting.get(0), any)).count() == 1) {
+        states.set(states.indexOf(fitting.get(0)), fitting.get(0).withId(spec.id()));
+      }
+    }
     return states;
+  }
+
+  private static boolean fits(StoredState state, StateSpec spec) {
+    return spec.sharesStem(state.id()) && spec.check().apply(state.schema()).kept();
   }
 
   /** Throws {@link RefusedException} if output is pending for a sink that the program lacks. */

@@ -6,7 +6,8 @@ import java.util.function.Predicate;
 /**
  * Declares an operator's state, so that a program can be compared with a snapshot before it runs.
  *
- * @param id stays the same across edits that leave the state's meaning alone
+ * @param id stays the same across edits that leave the state's meaning alone. States that would
+ *     share an id are told apart by what follows a {@code ~}.
  * @param description what the state is, in the user's terms
  * @param schema the layout and meaning of the stored bytes; never holds a secret
  * @param check given the stored schema, says whether the state can be kept
@@ -21,6 +22,11 @@ public record StateSpec(
     Predicate<String> recognizes) {
   public StateSpec(String id, String description, String schema, Function<String, Verdict> check) {
     this(id, description, schema, check, stored -> false);
+  }
+
+  /** Whether the other id is this one, but for what follows a {@code ~}. */
+  public boolean sharesStem(String otherId) {
+    return id.split("~", 2)[0].equals(otherId.split("~", 2)[0]);
   }
 
   /** The explanation tells the user what the edit means; it is empty if nothing changed. */

@@ -65,21 +65,32 @@ public record AggregateSchema(String grouping, boolean retracting, List<String> 
               ? "its input had only inserts, and now has updates"
               : "its input had updates, and now has only inserts");
     }
-    String removed = missingFrom(aggregates, stored.aggregates);
-    String added = missingFrom(stored.aggregates, aggregates);
+    List<String> removed = missingFrom(aggregates, stored.aggregates);
+    List<String> added = missingFrom(stored.aggregates, aggregates);
     if (!removed.isEmpty()) {
-      return lost(removed + (added.isEmpty() ? " is removed" : " is replaced by " + added));
+      return lost(
+          subject(removed)
+              + (added.isEmpty() ? " removed" : " replaced by " + String.join(" and ", added)));
     }
     if (added.isEmpty()) {
       return new Verdict(true, "the aggregates are reordered, and keep their values");
     }
     return retracting
-        ? lost(added + " is new, and the updating input would retract rows that it never saw")
-        : new Verdict(true, added + " is new and starts empty; the others keep their values");
+        ? lost(
+            subject(added)
+                + " new, and the updating input would retract rows that were never counted")
+        : new Verdict(
+            true,
+            "%s new and %s empty; the others keep their values"
+                .formatted(subject(added), added.size() == 1 ? "starts" : "start"));
   }
 
-  private static String missingFrom(List<String> present, List<String> wanted) {
-    return String.join(" and ", wanted.stream().filter(call -> !present.contains(call)).toList());
+  private static String subject(List<String> calls) {
+    return String.join(" and ", calls) + (calls.size() == 1 ? " is" : " are");
+  }
+
+  private static List<String> missingFrom(List<String> present, List<String> wanted) {
+    return wanted.stream().filter(call -> !present.contains(call)).toList();
   }
 
   private static Verdict lost(String explanation) {

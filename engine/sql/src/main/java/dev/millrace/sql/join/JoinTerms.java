@@ -151,12 +151,15 @@ record JoinTerms(
       PlannedStream stream = stream(input);
       List<RexNode> joinable = notNull(input, timeColumns[input]);
       joinable.addAll(own.get(input));
+      ImmutableBitSet handedOn =
+          ImmutableBitSet.of(stored[input]).except(input == 0 ? readOnLeft : readOnRight);
       sides[input] =
           new JoinSide(
               stream.types(),
               keyColumns(input),
               stored[input],
-              RowLayout.of(input == 0 ? "left" : "right", stream.columns(stored[input])),
+              RowLayout.of(input == 0 ? "left" : "right", stream.columns(stored[input]))
+                  .handingOn(stream.columns(handedOn.toArray()), stream.updating()),
               joinable.isEmpty()
                   ? null
                   : context.expressions().filter(and(joinable), stream.rowType()),

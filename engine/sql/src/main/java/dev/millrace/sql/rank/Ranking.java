@@ -203,7 +203,7 @@ record Ranking(
       sorted++;
     }
     return new RankSpec(
-        RowLayout.of("ranked", input.columns()),
+        RowLayout.of("ranked", input.columns()).handingOn(input.columns(), input.updating()),
         keyColumns(),
         order.subList(0, sorted),
         sorted < order.size() ? order.get(sorted).descending() : newestFirst,

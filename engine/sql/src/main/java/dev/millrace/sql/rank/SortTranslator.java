@@ -59,7 +59,8 @@ public final class SortTranslator implements Translator {
       return context.add("Gather", List.of(input.keyedBy()), input.shape(), GatherOperator::new);
     }
     Ranking.checkOrderable(input, order, context);
-    RowLayout layout = RowLayout.of("waiting", input.columns());
+    RowLayout layout =
+        RowLayout.of("waiting", input.columns()).handingOn(input.columns(), input.updating());
     RankSpec spec =
         new RankSpec(
             layout, new int[0], order, false, RankRange.of(1, 1), false, StateStore.FOREVER);

@@ -12,14 +12,40 @@ import java.util.Optional;
  * The columns of the rows that an operator stores for one input.
  *
  * @param name tells the operator's inputs apart, and reads well before "rows"
+ * @param optional the origins of the columns that may be NULL in rows stored before an edit
  */
-public record RowLayout(String name, List<StoredColumn> columns) {
+public record RowLayout(String name, List<StoredColumn> columns, List<String> optional) {
+  public RowLayout(String name, List<StoredColumn> columns) {
+    this(name, columns, List.of());
+  }
+
   public static RowLayout of(String name, List<Column> columns) {
     return new RowLayout(
         name,
         columns.stream()
             .map(column -> new StoredColumn(column.origin(), column.type().withNullable(true)))
             .toList());
+  }
+
+  /**
+   * Lets an edit add columns that the operator only hands on. That does not go for an updating
+   * input, whose retractions would carry values that the stored rows lack.
+   */
+  public RowLayout handingOn(List<Column> handedOn, boolean updating) {
+    return new RowLayout(
+        name,
+        columns,
+        handedOn.stream()
+            .filter(
+                column -> !updating && column.type().nullable() && column.equals(column.plain()))
+            .map(Column::origin)
+            .toList());
+  }
+
+  /** Whether rows that were stored in the other layout get NULL for this column. */
+  boolean fills(StoredColumn column, RowLayout held) {
+    return optional.contains(column.origin())
+        && held.columns.stream().noneMatch(stored -> stored.origin().equals(column.origin()));
   }
 
   public List<DataType> types() {

@@ -88,9 +88,13 @@ public record StateLayout(Map<String, String> meaning, List<RowLayout> rows) {
     List<String> notes = new ArrayList<>();
     for (RowLayout wanted : rows) {
       RowLayout held = stored.rowsNamed(wanted.name());
-      wanted.columns().stream()
-          .filter(column -> held.indexServing(column) < 0)
-          .forEach(column -> losses.add(explainMissing(column, held)));
+      for (StoredColumn column : wanted.columns()) {
+        if (wanted.fills(column, held)) {
+          notes.add("the stored %s rows get NULL for %s".formatted(held.name(), column.origin()));
+        } else if (held.indexServing(column) < 0) {
+          losses.add(explainMissing(column, held));
+        }
+      }
       String dropped =
           held.columns().stream()
               .filter(column -> wanted.columns().stream().noneMatch(column::serves))

@@ -18,6 +18,7 @@ import dev.millrace.sql.rewrite.Repeat;
 import dev.millrace.sql.rewrite.Unnest;
 import dev.millrace.sql.type.SqlTypes;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -49,9 +50,14 @@ final class BasicTranslator implements Translator {
 
   private static PlannedStream union(Union union, PlanContext context) {
     List<PlannedStream> inputs = union.getInputs().stream().map(context::translate).toList();
+    // One order for all columns, so that (price, 0) and (0, price) stay apart in stored state.
+    List<PlannedStream> byTable =
+        inputs.stream()
+            .sorted(Comparator.comparing(in -> in.lineage().tables().toString()))
+            .toList();
     List<Column> columns = new ArrayList<>();
     for (Field field : SqlTypes.fields(union.getRowType())) {
-      columns.add(united(field, inputs.stream().map(in -> in.column(columns.size())).toList()));
+      columns.add(united(field, byTable.stream().map(in -> in.column(columns.size())).toList()));
     }
     return context.add(
         "UnionAll",
@@ -63,11 +69,13 @@ final class BasicTranslator implements Translator {
   /** A time attribute or a window column only if it is the same one in every input. */
   private static Column united(Field field, List<Column> parts) {
     Column first = parts.get(0);
-    List<String> origins = parts.stream().map(Column::origin).distinct().sorted().toList();
+    List<String> origins = parts.stream().map(Column::origin).toList();
     return new Column(
         field.name(),
         field.type(),
-        origins.size() == 1 ? first.origin() : "(" + String.join(" | ", origins) + ")",
+        origins.stream().allMatch(first.origin()::equals)
+            ? first.origin()
+            : "(" + String.join(" | ", origins) + ")",
         parts.stream().allMatch(part -> part.time() == first.time()) ? first.time() : TimeKind.NONE,
         parts.stream().allMatch(part -> Objects.equals(part.window(), first.window()))
             ? first.window()

@@ -121,7 +121,14 @@ class JoinQueriesTest {
     String before = "SELECT a.id, a.v + b.id FROM a JOIN b ON a.k = b.k AND a.id < b.id";
     assertThat(edit(before, "SELECT b.id, a.id FROM a JOIN b ON b.k = a.k WHERE b.v > 1"))
         .isEqualTo(new StateSpec.Verdict(true, "the stored left rows are kept without a.v"));
-    assertThat(edit(before, "SELECT a.id, b.v FROM a JOIN b ON a.k = b.k").explanation())
+    assertThat(edit(before, "SELECT a.id, b.v FROM a JOIN b ON a.k = b.k"))
+        .isEqualTo(
+            new StateSpec.Verdict(
+                true,
+                "the stored left rows are kept without a.v; the stored right rows get NULL for b.v; the stored right rows are kept without b.id"));
+    assertThat(
+            edit(before, "SELECT a.id, b.id FROM a JOIN b ON a.k = b.k AND a.id < b.v")
+                .explanation())
         .isEqualTo("the query now needs b.v, which was never stored with the right rows");
     String updating = "SELECT a.v, b.v FROM a JOIN latest b ON a.k = b.k AND a.v %s b.v";
     StateSpec.Verdict verdict = edit(updating.formatted("<"), updating.formatted(">"));

@@ -142,6 +142,43 @@ final class StateEditsTest {
             "counts/join/orders+refunds", "counts/aggregate/orders+refunds/shop");
   }
 
+  @Test
+  void oneOfTwoRivalsMayBeEditedButNotBoth() {
+    String low = COUNT.replace("GROUP", "WHERE price < 5 GROUP");
+    String high = COUNT.replace("GROUP", "WHERE price > 5 GROUP");
+    assertThat(compare(low + high, high.replace('5', '6') + low))
+        .allMatch(item -> item.fate() == Fate.KEPT);
+    assertThat(ids(compare(low + high, (low + high).replace('5', '6')), Fate.LOST)).hasSize(2);
+    assertThat(ids(compare(low + high, high.replace('5', '6')), Fate.LOST)).hasSize(2);
+  }
+
+  @Test
+  void mirroredColumnsOfAUnionAreToldApart() {
+    String query =
+        """
+        INSERT INTO counts SELECT item, SUM(%s) FROM (
+          SELECT item, price AS paid, 0 AS repaid FROM orders WHERE price > 0
+          UNION ALL SELECT item, 0, price FROM orders WHERE price < 0) GROUP BY item;
+        """;
+    assertThat(ids(compare(query.formatted("paid"), query.formatted("repaid")), Fate.LOST))
+        .containsExactly(COUNT_ID);
+  }
+
+  @Test
+  void aRankingMayGainAColumnUnlessItsInputUpdates() {
+    String query =
+        "INSERT INTO counts SELECT %s, 1 FROM %s QUALIFY ROW_NUMBER() OVER (ORDER BY %s) < 3;";
+    assertThat(
+            compare(
+                query.formatted("item", "orders", "item"),
+                query.formatted("item || shop", "orders", "item")))
+        .allMatch(item -> item.fate() == Fate.KEPT)
+        .anyMatch(item -> item.explanation().endsWith("rows get NULL for orders.shop"));
+    List<Item> updating =
+        compare(query.formatted("k", "feed", "k"), query.formatted("v", "feed", "k"));
+    assertThat(ids(updating, Fate.LOST)).containsExactly("counts/top-n/feed");
+  }
+
   private static List<Item> compare(String before, String after) {
     return compareScripts(TABLES + before, TABLES + after);
   }
