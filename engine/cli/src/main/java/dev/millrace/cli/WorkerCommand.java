@@ -27,6 +27,8 @@ import picocli.CommandLine.Parameters;
     description = "Runs one worker of a job, as the operator's pods do.")
 final class WorkerCommand implements Callable<Integer> {
   private final Terminal terminal;
+  private @Nullable JarProgram jar;
+  private JarProgram.@Nullable Submission first;
 
   @Option(names = "--program", required = true, description = "The SQL script, or the jar.")
   private Path program = Path.of("");
@@ -110,9 +112,11 @@ final class WorkerCommand implements Callable<Integer> {
   }
 
   private PlannedJob planJar() {
-    JarProgram jar =
-        new JarProgram(program, mainClass, options, terminal).start(arguments, terminal.out());
-    JarProgram.Submission first = jar.first();
+    // Planning is tried again after a refusal, and a main that waits in execute() must not pile up.
+    if (jar == null || first == null) {
+      jar = new JarProgram(program, mainClass, options, terminal).start(arguments, terminal.out());
+      first = jar.first();
+    }
     if (first.pipeline().steps().stream().anyMatch(step -> step.operation() instanceof Collect)) {
       throw new RefusedException(
           "executeAndCollect() needs a job in one process. Write to a sink instead.");

@@ -4,6 +4,7 @@ import dev.millrace.api.plan.Operation;
 import dev.millrace.api.plan.WriteFiles;
 
 /** Writes hidden files, which appear exactly once when a checkpoint covers them. */
+@SuppressWarnings("UnusedTypeParameter") // It ties the encoder to the stream in sinkTo.
 public final class FileSink<T> {
   private final WriteFiles write;
 

@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps requests under way. A snapshot waits for all of them, so none has to be stored. */
+@SuppressWarnings("NullAway") // A function gets the nulls that its stream holds.
 final class AsyncOperator extends FunctionHost {
   private static final long LOOK_AGAIN_MILLIS = 2;
 

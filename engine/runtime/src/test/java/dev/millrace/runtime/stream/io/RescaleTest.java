@@ -40,6 +40,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("SameNameButDifferent") // Each kind of function has its own Context.
 class RescaleTest {
   public enum Finger {
     THUMB,
