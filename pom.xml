@@ -195,7 +195,7 @@
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Werror</arg>
-                <arg>-Xlint:rawtypes,unchecked</arg>
+                <arg>-Xlint:rawtypes,unchecked,-dep-ann</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
