@@ -23,7 +23,9 @@
     <module>engine/connectors</module>
     <module>engine/sql</module>
     <module>engine/cli</module>
+    <module>engine/testkit</module>
     <module>engine/benchmarks</module>
+    <module>examples/fraud-detector</module>
     <module>operator</module>
   </modules>
 

@@ -1,0 +1,157 @@
+package dev.millrace.benchmarks.jobs;
+
+import dev.millrace.api.connector.sink.DiscardingSink;
+import dev.millrace.api.datastream.KeyedStream;
+import dev.millrace.api.environment.StreamExecutionEnvironment;
+import dev.millrace.api.eventtime.WatermarkStrategy;
+import dev.millrace.api.functions.AggregateFunction;
+import dev.millrace.api.functions.FlatMapFunction;
+import dev.millrace.api.functions.KeyedProcessFunction;
+import dev.millrace.api.functions.OpenContext;
+import dev.millrace.api.functions.co.ProcessJoinFunction;
+import dev.millrace.api.state.ValueState;
+import dev.millrace.api.state.ValueStateDescriptor;
+import dev.millrace.api.tuple.Tuple2;
+import dev.millrace.api.util.Collector;
+import dev.millrace.api.windowing.assigners.SlidingEventTimeWindows;
+import java.time.Duration;
+
+/**
+ * The jobs that {@code compare-java} times on Millrace and, with only the imports changed, on
+ * Flink. The arguments are a job's name and its number of records.
+ */
+@SuppressWarnings({
+  "SameNameButDifferent",
+  "NullAway"
+}) // The source must also compile against Flink alone.
+public final class JavaJobs {
+  private static final int USERS = 100_000;
+  private static final int WORDS_PER_LINE = 8;
+
+  private JavaJobs() {}
+
+  /** Something that a user did. Fifty happen in each millisecond. */
+  public record Event(long user, long time, long amount, String page) {}
+
+  public static void main(String[] arguments) throws Exception {
+    long records = Long.parseLong(arguments[1]);
+    StreamExecutionEnvironment environment = StreamExecutionEnvironment.getExecutionEnvironment();
+    environment.setParallelism(2);
+    environment.enableCheckpointing(10_000);
+    environment.getConfig().enableObjectReuse();
+    switch (arguments[0]) {
+      case "word-count" ->
+          environment
+              .fromSequence(1, records / WORDS_PER_LINE)
+              .map(JavaJobs::line)
+              .flatMap(new Words())
+              .keyBy(word -> word.f0)
+              .sum(1)
+              .sinkTo(new DiscardingSink<>());
+      case "state-and-timers" ->
+          events(environment, records).process(new Visits()).sinkTo(new DiscardingSink<>());
+      case "sliding-windows" ->
+          events(environment, records)
+              .window(SlidingEventTimeWindows.of(Duration.ofSeconds(40), Duration.ofSeconds(10)))
+              .aggregate(new Total())
+              .sinkTo(new DiscardingSink<>());
+      case "interval-join" ->
+          events(environment, records / 2)
+              .intervalJoin(events(environment, records / 2))
+              .between(Duration.ofSeconds(-1), Duration.ofSeconds(1))
+              .process(new Difference())
+              .sinkTo(new DiscardingSink<>());
+      default -> throw new IllegalArgumentException("There is no job " + arguments[0]);
+    }
+    environment.execute();
+  }
+
+  /** Each of the two subtasks covers the same span of time, as partitions of a topic would. */
+  private static KeyedStream<Event, Long> events(
+      StreamExecutionEnvironment environment, long count) {
+    return environment
+        .fromSequence(0, count - 1)
+        .map(n -> new Event(scatter(n) % USERS, n % (count / 2) / 25, n % 97, "/page/" + n % 1000))
+        .assignTimestampsAndWatermarks(
+            WatermarkStrategy.<Event>forBoundedOutOfOrderness(Duration.ofSeconds(1))
+                .withTimestampAssigner((event, previous) -> event.time()))
+        .keyBy(Event::user);
+  }
+
+  private static String line(long number) {
+    StringBuilder line = new StringBuilder();
+    for (int word = 0; word < WORDS_PER_LINE; word++) {
+      long rank = scatter(number * WORDS_PER_LINE + word);
+      line.append("word").append(rank % (1 + rank / 7 % 50_000)).append(' ');
+    }
+    return line.toString();
+  }
+
+  private static long scatter(long number) {
+    long mixed = number * 0x9E3779B97F4A7C15L;
+    return ((mixed ^ (mixed >>> 29)) * 0xD6E8FEB86659FD93L) >>> 24;
+  }
+
+  private static final class Words implements FlatMapFunction<String, Tuple2<String, Long>> {
+    @Override
+    public void flatMap(String line, Collector<Tuple2<String, Long>> out) {
+      for (String word : line.split(" ", 0)) {
+        out.collect(Tuple2.of(word, 1L));
+      }
+    }
+  }
+
+  /** Adds up each user's amounts for ten seconds from their first event. */
+  private static final class Visits extends KeyedProcessFunction<Long, Event, Long> {
+    private transient ValueState<Long> total;
+
+    @Override
+    public void open(OpenContext context) {
+      total = getRuntimeContext().getState(new ValueStateDescriptor<>("total", Long.class));
+    }
+
+    @Override
+    public void processElement(Event event, Context context, Collector<Long> out) throws Exception {
+      Long before = total.value();
+      if (before == null) {
+        context.timerService().registerEventTimeTimer(event.time() + 10_000);
+      }
+      total.update(event.amount() + (before == null ? 0 : before));
+    }
+
+    @Override
+    public void onTimer(long time, OnTimerContext context, Collector<Long> out) throws Exception {
+      out.collect(total.value());
+      total.clear();
+    }
+  }
+
+  private static final class Total implements AggregateFunction<Event, Long, Long> {
+    @Override
+    public Long createAccumulator() {
+      return 0L;
+    }
+
+    @Override
+    public Long add(Event event, Long sum) {
+      return sum + event.amount();
+    }
+
+    @Override
+    public Long merge(Long first, Long second) {
+      return first + second;
+    }
+
+    @Override
+    public Long getResult(Long sum) {
+      return sum;
+    }
+  }
+
+  private static final class Difference extends ProcessJoinFunction<Event, Event, Long> {
+    @Override
+    public void processElement(Event left, Event right, Context context, Collector<Long> out) {
+      out.collect(left.amount() - right.amount());
+    }
+  }
+}
