@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.runtime.checkpoint.Manifest;
 import dev.millrace.runtime.checkpoint.StateComparison;
 import java.io.IOException;
 import java.util.HashSet;
@@ -36,10 +37,17 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     PlannedJob job = PlannedJob.of(file, terminal);
+    String directory = job.settings().stateDirectory();
+    if (directory != null) {
+      Locations.storage(directory);
+    }
     if (against != null) {
+      Manifest snapshot = Locations.snapshot(against).read();
+      if (snapshot.finished()) {
+        terminal.tell("Notice: the job in " + against + " has finished, and will not run again.");
+      }
       StateComparison comparison =
-          StateComparison.of(
-              Locations.snapshot(against).read(), job.graph(), job.settings().maxParallelism());
+          StateComparison.of(snapshot, job.graph(), job.settings().maxParallelism());
       for (StateComparison.Item item : comparison.items()) {
         String fate = item.fate().name().toLowerCase(Locale.ROOT);
         String meaning = item.explanation().isEmpty() ? "" : ": " + item.explanation();

@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 final class Locations {
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(//)?(?=.)");
 
-  /** A snapshot's manifest within a storage. */
-  record Snapshot(Storage storage, String path) {
+  /** A snapshot's manifest within a storage, and whether only its folder was named. */
+  record Snapshot(Storage storage, String path, boolean newest) {
     Manifest read() throws IOException {
       return new SnapshotStore(storage).read(path);
     }
@@ -47,6 +47,9 @@ final class Locations {
   }
 
   static Storage storage(String location) {
+    if (location.isBlank()) {
+      throw new RefusedException("The state folder's name is empty. Give a folder.");
+    }
     Path folder = path(location);
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw new RefusedException(folder + " is a file. Give a folder for the job's state.");
@@ -74,7 +77,7 @@ final class Locations {
       if (newest == null) {
         throw new RefusedException(path + " holds no snapshot, as its job never completed one.");
       }
-      return new Snapshot(storage, newest.path());
+      return new Snapshot(storage, newest.path(), true);
     }
     Path folder = path.getParent();
     Path root = folder == null ? null : folder.getParent();
@@ -84,6 +87,7 @@ final class Locations {
       throw new RefusedException(
           path + " is no snapshot. Give a state folder, or a path that `millrace state` lists.");
     }
-    return new Snapshot(new FileStorage(root), SnapshotStore.MANIFESTS + "/" + path.getFileName());
+    return new Snapshot(
+        new FileStorage(root), SnapshotStore.MANIFESTS + "/" + path.getFileName(), false);
   }
 }

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Takes from a StreamingJob manifest what matters to a run in one process. */
 final class ManifestReader {
@@ -56,6 +57,17 @@ final class ManifestReader {
   JobDefinition read() {
     JsonNode job = findJob();
     requireKnown(job, "/spec", SPEC_FIELDS);
+    requireShape(job, "/spec/checkpoints", JsonNode::isObject, "fields, such as `interval: 10s`");
+    requireShape(
+        job,
+        "/spec/config",
+        config -> config.isObject() && config.valueStream().allMatch(ManifestReader::isPlain),
+        "options, each as `key: value`");
+    requireShape(
+        job,
+        "/spec/env",
+        env -> env.isArray() && env.valueStream().allMatch(one -> one.hasNonNull("name")),
+        "a list of `{name: NAME, value: VALUE}`");
     requireKnown(job, "/spec/checkpoints", Set.of("interval", "retain"));
     JsonNode sql = job.at("/spec/sql");
     if (!sql.isTextual()) {
@@ -136,6 +148,17 @@ final class ManifestReader {
         }
       }
     }
+  }
+
+  private void requireShape(JsonNode job, String field, Predicate<JsonNode> fits, String shape) {
+    JsonNode value = job.at(field);
+    if (!value.isMissingNode() && !value.isNull() && !fits.test(value)) {
+      throw refuse(field, field.substring(1).replace('/', '.') + " must hold " + shape + ".");
+    }
+  }
+
+  private static boolean isPlain(JsonNode value) {
+    return value.isValueNode() && !value.isNull();
   }
 
   private void requireKnown(JsonNode job, String parent, Set<String> known) {

@@ -40,9 +40,9 @@ final class Supervisor {
   }
 
   void rewind(PlannedJob job, Locations.Snapshot snapshot) throws IOException {
-    if (!local(job).rewindTo(snapshot.storage(), snapshot.path())) {
+    if (!local(job).rewindTo(snapshot.storage(), snapshot.path(), snapshot.newest())) {
       terminal.tell(
-          "Notice: this state folder already started from that snapshot, so the job goes on from"
+          "Notice: this state folder already started from there, so the job goes on from"
               + " where it stopped. Give a new folder to start from the snapshot again.");
     }
   }

@@ -135,6 +135,9 @@ class CommandTest {
         "parallelism: 1|parallelism: two|job.yaml:5: spec.parallelism is 'two'. Give a whole number",
         "parallelism: 1|parallelism: 721|above the job's 720 key groups",
         "parallelism: 1|parallelism: [|job.yaml:\\d+: this is not valid YAML",
+        "parallelism: 1|checkpoints: 5s|job.yaml:5: spec.checkpoints must hold fields",
+        "parallelism: 1|config: {table: {exec: 1}}|job.yaml:5: spec.config must hold options",
+        "parallelism: 1|env: {A: b}|job.yaml:5: spec.env must hold a list",
         "kind: StreamingJob|kind: Job|holds 0 resources",
         "'format' = 'csv'|'fromat' = 'csv'|job.yaml:7:.*format"
       },

@@ -53,9 +53,9 @@ class MishapTest {
         script,
         Files.readString(script)
             + """
-            CREATE TABLE one (n INT) WITH ('connector' = 'datagen', 'number-of-rows' = '1');
+            CREATE TABLE single (n INT) WITH ('connector' = 'datagen', 'number-of-rows' = '1');
             CREATE TABLE blocked (n INT, p INT) PARTITIONED BY (p) WITH (%s);
-            INSERT INTO blocked SELECT n, 1 FROM one;
+            INSERT INTO blocked SELECT n, 1 FROM single;
             """
                 .formatted(files("blocked")));
     // The other sink stages its file at the barrier at which this one fails.
@@ -96,10 +96,29 @@ class MishapTest {
   }
 
   @Test
-  void aStateFolderBelowAFileIsExplained() throws IOException {
+  void aCopyOfAJobResumesThoughTheOriginalHasMovedOn() throws IOException {
+    writeJob("in", WATCHED, "shown", PRINT);
+    Object[] original = {"run", script, "--state-dir", state};
+    Object[] copy = {"run", script, "--state-dir", folder.resolve("copy"), "--from", state};
+    runUntil("+I[1]", original);
+    Files.writeString(folder.resolve("in/second"), "2\n");
+    runUntil("+I[2]", copy);
+    Files.writeString(folder.resolve("in/third"), "3\n");
+    runUntil("+I[3]", original);
+    Files.writeString(folder.resolve("in/ultimate"), "4\n");
+    assertThat(runUntil("+I[4]", copy).rows()).containsExactly("+I[3]", "+I[4]");
+  }
+
+  @Test
+  void foldersThatCannotServeAreExplained() throws IOException {
     writeJob("in", "", "shown", PRINT);
     assertThat(completed("run", script, "--state-dir", script.resolve("state")).err())
         .contains("a file is in the way of " + script);
+    assertThat(completed("run", script, "--state-dir", "").status()).isEqualTo(2);
+    assertThat(completed("check", script, "-Dexecution.checkpointing.dir=hdfs://a/b").err())
+        .contains("cannot be kept in 'hdfs:'");
+    writeJob("in", "", "copy", files("job.sql/out"));
+    assertThat(completed("run", script).err()).contains("Write(copy): cannot use " + script);
   }
 
   private static Invocation runUntil(String row, Object... arguments) {

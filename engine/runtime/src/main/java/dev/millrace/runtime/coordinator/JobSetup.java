@@ -5,6 +5,7 @@ import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.graph.Topology;
+import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
 import java.util.Set;
@@ -30,10 +31,14 @@ public record JobSetup(
   }
 
   /** Deletes what earlier claims have staged and not published. */
-  public void discardOutputBefore(String lineage, long claim) throws IOException {
+  public void discardOutputBefore(String lineage, long claim) {
     for (Node node : graph.nodes()) {
       if (node instanceof Node.Write write) {
-        write.sink().discardAbandoned(lineage, claim);
+        try {
+          write.sink().discardAbandoned(lineage, claim);
+        } catch (IOException e) {
+          throw Failure.of(node.name(), e).toException();
+        }
       }
     }
   }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import org.slf4j.LoggerFactory;
@@ -54,6 +55,10 @@ public record Failure(Kind kind, String message) {
     if (thrown instanceof AccessDeniedException) {
       return "%s: permission denied for %s. Give the job's user access to it."
           .formatted(place, thrown.getMessage());
+    }
+    if (thrown instanceof FileSystemException refused && refused.getReason() != null) {
+      return "%s: cannot use %s (%s). Mend that, or choose another folder."
+          .formatted(place, refused.getFile(), refused.getReason());
     }
     if (thrown instanceof NotDirectoryException || thrown instanceof FileAlreadyExistsException) {
       return "%s: a file is in the way of %s. Move it, or choose another folder."

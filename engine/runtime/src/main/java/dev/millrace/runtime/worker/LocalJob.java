@@ -104,13 +104,17 @@ public final class LocalJob {
   /**
    * Copies a snapshot into this job's storage, and starts a new lineage from it. Returns false if
    * the current lineage already began there, so that a command which names it can be run again.
+   *
+   * @param asNewest whether it was asked for as the origin's newest, which may be another one by
+   *     now
    */
-  public boolean rewindTo(Storage origin, String path) throws IOException {
+  public boolean rewindTo(Storage origin, String path, boolean asNewest) throws IOException {
     SnapshotStore from = new SnapshotStore(origin);
     Manifest manifest = from.read(path);
     String identity = manifest.lineage() + "/" + path;
     LogEntry tail = ownTail();
-    if (identity.equals(tail.state().origin())) {
+    String began = tail.state().origin();
+    if (asNewest ? began.startsWith(manifest.lineage() + "/") : began.equals(identity)) {
       return false;
     }
     if (manifest.finished()) {
@@ -141,7 +145,7 @@ public final class LocalJob {
   private void discardStagedOutput(Ownership ownership, Exception failure) {
     try {
       setup.discardOutputBefore(ownership.state().lineage(), ownership.claim() + 1);
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       failure.addSuppressed(e);
     }
   }
