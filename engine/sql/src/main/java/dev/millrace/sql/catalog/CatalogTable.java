@@ -24,6 +24,19 @@ public record CatalogTable(
     TableOptions tableOptions,
     @Nullable String comment,
     Place place) {
+  public static final String IDLE_TIMEOUT = "scan.watermark.idle-timeout";
+
+  /** The same for every connector. Those after the idle time-out only tune Flink. */
+  private static final List<String> PLANNER_OPTIONS =
+      List.of(
+          "connector",
+          "scan.parallelism",
+          "sink.parallelism",
+          IDLE_TIMEOUT,
+          "scan.watermark.emit.strategy",
+          "scan.watermark.alignment.group",
+          "scan.watermark.alignment.max-drift",
+          "scan.watermark.alignment.update-interval");
 
   /** The name for messages, plans and state ids. */
   public String name() {
@@ -45,7 +58,7 @@ public record CatalogTable(
   /** The table as its connector sees it: without the options that the planner reads itself. */
   public TableDefinition definition(ZoneId zone) {
     Map<String, String> passed = new HashMap<>(options());
-    passed.keySet().removeAll(List.of("connector", "scan.parallelism", "sink.parallelism"));
+    passed.keySet().removeAll(PLANNER_OPTIONS);
     return new TableDefinition(name(), physicalColumns(), primaryKey, partitionKeys, passed, zone);
   }
 

@@ -1,5 +1,6 @@
 package dev.millrace.sql.catalog;
 
+import dev.millrace.sql.parser.OnConflict;
 import dev.millrace.sql.parser.Place;
 import org.apache.calcite.rel.RelNode;
 
@@ -10,4 +11,9 @@ import org.apache.calcite.rel.RelNode;
  *     number and order, and can be cast to their types
  * @param sink with OPTIONS hints applied
  */
-public record Insert(RelNode query, CatalogTable sink, Settings settings, Place place) {}
+public record Insert(
+    RelNode query, CatalogTable sink, Settings settings, Place place, OnConflict onConflict) {
+  public Insert(RelNode query, CatalogTable sink, Settings settings, Place place) {
+    this(query, sink, settings, place, OnConflict.DEDUPLICATE);
+  }
+}

@@ -169,13 +169,19 @@ public final class ScriptParser {
     if (!QUERY_STARTS.contains(cursor.word()) && !cursor.at("VALUE")) {
       throw cursor.expected("SELECT", "VALUES", "WITH");
     }
-    InsertInto insert = new InsertInto(table, hints, partition, columns, cursor.query());
-    if (cursor.accept("ON", "CONFLICT", "DO") && !cursor.accept("DEDUPLICATE")) {
-      throw cursor
-          .place()
-          .refuse("This ON CONFLICT strategy is not supported. Use ON CONFLICT DO DEDUPLICATE.");
+    return new InsertInto(table, hints, partition, columns, cursor.query(), onConflict());
+  }
+
+  private OnConflict onConflict() {
+    if (!cursor.accept("ON", "CONFLICT", "DO")) {
+      return OnConflict.DEDUPLICATE;
     }
-    return insert;
+    for (OnConflict choice : OnConflict.values()) {
+      if (cursor.accept(choice.name())) {
+        return choice;
+      }
+    }
+    throw cursor.expected("DEDUPLICATE", "NOTHING", "ERROR");
   }
 
   private Statement.StaticPartition staticPartition() {

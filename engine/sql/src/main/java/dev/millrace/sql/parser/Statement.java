@@ -66,7 +66,8 @@ public sealed interface Statement {
       List<Option> hints,
       List<StaticPartition> partition,
       List<Name> columns,
-      Fragment query)
+      Fragment query,
+      OnConflict onConflict)
       implements Flow {}
 
   record StaticPartition(Name column, Fragment value) {}

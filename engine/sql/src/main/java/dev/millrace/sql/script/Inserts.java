@@ -44,7 +44,11 @@ final class Inserts {
       SinkColumns columns = new SinkColumns(sink, flow.query());
       into.partition().forEach(partition -> columns.fix(partition, compiler));
       return new Insert(
-          columns.align(compiler.plan(flow.query()), into.columns()), sink, settings, place);
+          columns.align(compiler.plan(flow.query()), into.columns()),
+          sink,
+          settings,
+          place,
+          into.onConflict());
     }
     RelNode query = compiler.plan(flow.query());
     List<Field> fields = SqlTypes.fields(query.getRowType());

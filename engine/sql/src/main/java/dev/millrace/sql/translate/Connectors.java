@@ -6,9 +6,12 @@ import dev.millrace.runtime.table.OptionException;
 import dev.millrace.runtime.table.TableConnector;
 import dev.millrace.runtime.table.TableSink;
 import dev.millrace.runtime.table.TableSource;
+import dev.millrace.runtime.util.Durations;
 import dev.millrace.runtime.util.Suggestions;
 import dev.millrace.sql.catalog.CatalogTable;
+import dev.millrace.sql.catalog.Settings;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -60,7 +63,7 @@ final class Connectors {
     }
     String cause =
         name == null
-            ? "Table '%s' has no 'connector' option.".formatted(table.name())
+            ? "Table '%s' has no 'connector' option.%s".formatted(table.name(), misspelling(table))
             : "Table '%s' names the unknown connector '%s'.%s"
                 .formatted(
                     table.name(),
@@ -68,6 +71,31 @@ final class Connectors {
                     Suggestions.didYouMean(name, byName.keySet()));
     throw new OptionException(
         CONNECTOR, cause + " The connectors are " + String.join(", ", byName.keySet()) + ".");
+  }
+
+  private static String misspelling(CatalogTable table) {
+    return table.options().keySet().stream()
+        .filter(key -> !Suggestions.didYouMean(key, List.of(CONNECTOR)).isEmpty())
+        .findFirst()
+        .map(" Is '%s' meant to be it?"::formatted)
+        .orElse("");
+  }
+
+  /** How long the table may be silent and still hold the watermark back; 0 for ever. */
+  static long idleMillis(CatalogTable table, Settings settings) {
+    String key = CatalogTable.IDLE_TIMEOUT;
+    String text = table.options().get(key);
+    if (text == null) {
+      return settings.idleTimeoutMillis();
+    }
+    String complaint =
+        "'%s' of table '%s' is '%s'. Give a duration, such as '1 min'."
+            .formatted(key, table.name(), written(table, key));
+    return table.blame(
+        () ->
+            Durations.parse(text)
+                .orElseThrow(() -> new OptionException(key, complaint))
+                .toMillis());
   }
 
   private static String written(CatalogTable table, String key) {

@@ -12,15 +12,22 @@ import dev.millrace.sql.basic.UpsertOperator;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.catalog.Insert;
 import dev.millrace.sql.catalog.Settings;
+import dev.millrace.sql.expression.Projection;
+import dev.millrace.sql.parser.OnConflict;
 import dev.millrace.sql.plan.Input;
 import dev.millrace.sql.plan.PlannedStream;
 import dev.millrace.sql.plan.Shape;
 import dev.millrace.sql.plan.StateDeclaration;
+import dev.millrace.sql.stored.StateLayout;
+import dev.millrace.sql.type.SqlTypes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Plans the way from a query's result into its table. */
@@ -52,9 +59,7 @@ final class Sinks {
     PlannedStream rows = SinkColumns.enforce(result, context);
     List<String> names = table.physicalColumns().stream().map(Field::name).toList();
     int[] key = table.primaryKey().stream().mapToInt(names::indexOf).toArray();
-    if (rows.updating() && mode == ChangeMode.UPSERT) {
-      rows = upserts(rows, key, context);
-    }
+    rows = byKey(rows, key, target, mode, context);
     int parallelism = Connectors.parallelism(table, "sink.parallelism");
     Sink sink = table.blame(target::create);
     String location = target.location();
@@ -95,12 +100,6 @@ final class Sinks {
         .toArray();
   }
 
-  private static String layout(PlannedStream stream) {
-    return stream.columns().stream()
-        .map(column -> column.origin() + " " + column.type().withNullable(true))
-        .collect(Collectors.joining(", ", "rows of (", ")"));
-  }
-
   private static Input route(PlannedStream rows, int[] key, ChangeMode mode, int parallelism) {
     if (key.length > 0 && (rows.updating() || mode != ChangeMode.APPEND)) {
       return rows.keyedBy(key);
@@ -110,35 +109,80 @@ final class Sinks {
         : rows.forward();
   }
 
-  private static PlannedStream upserts(PlannedStream rows, int[] key, InsertContext context) {
-    if (key.length == 0) {
+  /** Leaves one row for each primary key, where the table is kept by its key. */
+  private static PlannedStream byKey(
+      PlannedStream rows, int[] key, TableSink target, ChangeMode mode, InsertContext context) {
+    Insert insert = context.insert();
+    boolean upserts = rows.updating() && mode == ChangeMode.UPSERT;
+    boolean keepsFirst = insert.onConflict() != OnConflict.DEDUPLICATE;
+    if (upserts && key.length == 0) {
       throw context.refuse(
           "Table '%s' takes updates only by key. Give it a PRIMARY KEY."
-              .formatted(context.insert().sink().name()));
+              .formatted(insert.sink().name()));
     }
-    Settings settings = context.insert().settings();
-    String choice = settings.get(Settings.UPSERT_MATERIALIZE, "AUTO");
-    ImmutableBitSet primary = ImmutableBitSet.of(key);
-    boolean inOrder = rows.uniqueKeys().stream().anyMatch(primary::contains);
+    if (key.length == 0 || target.accepts(ChangeMode.UPSERT) != ChangeMode.UPSERT) {
+      if (keepsFirst) {
+        throw context.refuse(
+            "ON CONFLICT needs a table that takes upserts by a PRIMARY KEY, and '%s' does not. Remove it."
+                .formatted(insert.sink().name()));
+      }
+      return rows;
+    }
+    String choice = insert.settings().get(Settings.UPSERT_MATERIALIZE, "AUTO");
+    boolean inOrder = rows.uniqueKeys().stream().anyMatch(ImmutableBitSet.of(key)::contains);
+    boolean competing = !inOrder && (keepsFirst || (rows.updating() && !choice.equals("NONE")));
+    if (competing || (rows.updating() && choice.equals("FORCE"))) {
+      return materialized(rows, key, !upserts, context);
+    }
     List<DataType> types = rows.types();
-    String keyNames = String.join(", ", context.insert().sink().primaryKey());
-    if (choice.equals("NONE") || (inOrder && choice.equals("AUTO"))) {
-      return context.add(
-          "Upsert(by: " + keyNames + ")",
-          List.of(rows.forward()),
-          rows.shape(),
-          () -> new UpsertOperator(new RowKeyMatcher(types, key)));
-    }
-    long ttlMillis = settings.stateTtlMillis();
+    return upserts
+        ? context.add(
+            "Upsert(by: " + String.join(", ", insert.sink().primaryKey()) + ")",
+            List.of(rows.forward()),
+            rows.shape(),
+            () -> new UpsertOperator(new RowKeyMatcher(types, key)))
+        : rows;
+  }
+
+  private static Projection texts(PlannedStream rows, int[] columns, InsertContext context) {
+    RelDataType string = SqlTypes.toCalcite(DataType.STRING);
+    List<RexNode> casts =
+        IntStream.of(columns)
+            .mapToObj(
+                i -> SqlTypes.rexBuilder().makeCast(string, RexInputRef.of(i, rows.rowType())))
+            .toList();
+    return context.expressions().projection(casts, rows.rowType()).get();
+  }
+
+  private static PlannedStream materialized(
+      PlannedStream rows, int[] key, boolean retracts, InsertContext context) {
+    Insert insert = context.insert();
+    String table = insert.sink().name();
+    int[] identity = rows.uniqueKeys().isEmpty() ? new int[0] : identifying(rows);
+    MaterializeOperator.Spec spec =
+        new MaterializeOperator.Spec(
+            table,
+            rows.types(),
+            key,
+            () -> texts(rows, key, context),
+            identity,
+            insert.onConflict(),
+            rows.updating(),
+            retracts,
+            insert.settings().stateTtlMillis());
     return context.add(
-        "Materialize(by: " + keyNames + ")",
+        "Materialize(by: " + String.join(", ", insert.sink().primaryKey()) + ")",
         List.of(rows.keyedBy(key)),
-        new Shape(rows.columns(), true, List.of(primary)),
+        new Shape(rows.columns(), rows.updating(), List.of(ImmutableBitSet.of(key))),
         StateDeclaration.exact(
             "materialize",
             rows.columns(key),
-            "the rows that compete for each key of table " + context.insert().sink().name(),
-            layout(rows)),
-        () -> new MaterializeOperator(types, key, ttlMillis));
+            "the rows that compete for each key of table " + table,
+            "rows of (%s), known by (%s), ON CONFLICT DO %s"
+                .formatted(
+                    StateLayout.describe(rows.columns()),
+                    StateLayout.describe(rows.columns(identity)),
+                    insert.onConflict())),
+        () -> new MaterializeOperator(spec));
   }
 }

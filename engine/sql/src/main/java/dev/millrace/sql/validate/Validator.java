@@ -22,9 +22,11 @@ import org.apache.calcite.runtime.Resources;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlHint;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
@@ -42,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** Calcite's validator with Flink's settings and windows. It serves one query. */
 final class Validator extends SqlValidatorImpl {
   private static final int MOST_TERMS = 500_000;
+  private static final int MOST_GROUPING_SETS = 4_096;
   private static final List<String> HINTS = List.of("OPTIONS", Hints.STATE_TTL, Hints.STATE_NAME);
   private static final Set<SqlKind> UNSUPPORTED =
       Set.of(
@@ -140,6 +143,23 @@ final class Validator extends SqlValidatorImpl {
     if (node.isA(UNSUPPORTED)) {
       throw place.of(node).refuse(node.getKind() + " is not supported. Remove it.");
     }
+    if (node instanceof SqlSelect select
+        && select.getGroup() != null
+        && groupingSets(select.getGroup()) > MOST_GROUPING_SETS) {
+      throw place
+          .of(select.getGroup().get(0))
+          .refuse(
+              "This makes more than %d grouping sets. List those that you need in GROUPING SETS."
+                  .formatted(MOST_GROUPING_SETS));
+    }
+    // Otherwise the star of a misspelt COUNT(*) is taken for a column.
+    if (node instanceof SqlCall call
+        && call.getOperator() instanceof SqlUnresolvedFunction function
+        && call.getOperandList().stream()
+            .anyMatch(o -> o instanceof SqlIdentifier name && name.isStar())
+        && !FunctionTable.names().contains(function.getName().toUpperCase(Locale.ROOT))) {
+      throw handleUnresolvedFunction(call, function, List.of(), null);
+    }
     if (node instanceof SqlDynamicParam) {
       throw place.of(node).refuse("A script has no parameters. Replace ? with a value.");
     }
@@ -151,6 +171,20 @@ final class Validator extends SqlValidatorImpl {
                   hint.getName(),
                   Suggestions.didYouMean(hint.getName(), HINTS)));
     }
+  }
+
+  private static double groupingSets(SqlNode group) {
+    if (group instanceof SqlNodeList items) {
+      return items.stream().mapToDouble(Validator::groupingSets).reduce(1, (a, b) -> a * b);
+    }
+    List<SqlNode> parts = group instanceof SqlCall call ? call.getOperandList() : List.of();
+    return switch (group.getKind()) {
+      case CUBE -> Math.pow(2, parts.size());
+      case ROLLUP -> parts.size() + 1;
+      case GROUPING_SETS -> parts.stream().mapToDouble(Validator::groupingSets).sum();
+      case GROUP_BY_DISTINCT -> groupingSets(new SqlNodeList(parts, group.getParserPosition()));
+      default -> 1;
+    };
   }
 
   @Override

@@ -35,6 +35,8 @@ class RefusalsTest {
       textBlock =
           """
           SELECT id §FORM t | Did you mean 'FROM'?
+          SELECT §COUNTT(*) FROM t | Did you mean 'COUNT'?
+          CREATE TABLE §x (a INT) WITH ('conector' = 'print'); INSERT INTO x SELECT 1 | Is 'conector' meant
           SELECT id, §FROM t | Remove the comma
           SELECT id, §value FROM t | write `value`
           SELECT t.§value FROM t | write `value`

@@ -39,6 +39,13 @@ class ScriptLimitsTest {
         .containsExactly("+I[" + join(500, ", ", i -> "" + (i + 1)) + "]");
     assertThat(rows("SELECT id FROM t WHERE id IN (" + join(5000, ",", i -> "" + 2 * i) + ")"))
         .containsExactly("+I[2]");
+    String days = join(5000, ",", i -> "'" + (1000 + i) + "-01-02'");
+    assertThat(
+            rows(
+                "SELECT id FROM t WHERE TO_DATE('2020-01-0' || CAST(id AS STRING)) IN ("
+                    + days
+                    + ")"))
+        .containsExactly("+I[2]");
     String branches = join(200, " ", i -> "WHEN id = " + (200 - i) + " THEN " + i);
     assertThat(rows("SELECT CASE " + branches + " END FROM t"))
         .containsExactly("+I[198]", "+I[199]");
@@ -67,5 +74,8 @@ class ScriptLimitsTest {
     assertRefused("WITH v0 AS (TABLE t)" + views + " SELECT * FROM v30", "more than 10000 parts");
     String branches = " WHEN 1 THEN 2 WHEN 2 THEN 1 END";
     assertRefused("SELECT " + "CASE ".repeat(40) + "1" + branches.repeat(40), "500000 terms");
+    assertRefused(
+        "SELECT 1 FROM t GROUP BY CUBE(" + join(30, ",", i -> "id + " + i) + ")",
+        "4096 grouping sets");
   }
 }

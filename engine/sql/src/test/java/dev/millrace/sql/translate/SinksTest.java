@@ -152,6 +152,41 @@ final class SinksTest {
     assertThat(SqlRunner.rows(script, 2)).hasSize(10).contains("+I[end]");
   }
 
+  @Test
+  void printsOneRowForEachPrimaryKey() {
+    String script =
+        upserts("+a=x +b=x +a=y")
+            + KEYED_SINK.replace("upserts", "print")
+            + "INSERT INTO target SELECT v, k FROM feed;";
+    assertThat(SqlRunner.printed(script, 1))
+        .containsExactly("+I[x, a]", "-U[x, a]", "+U[x, b]", "+I[y, a]");
+  }
+
+  @Test
+  void findsARetractedRowByItsUniqueKey() {
+    String script =
+        upserts("+a=x -a=")
+            + KEYED_SINK.replace("v STRING", "v STRING, noise STRING")
+            + "INSERT INTO target SELECT v, k, UUID() FROM feed;";
+    assertThat(SqlRunner.printed(script, 1)).hasSize(2);
+    assertThat(SqlRunner.rows(script, 1)).isEmpty();
+  }
+
+  @Test
+  void keepsTheFirstRowOrFailsOnRequest() {
+    String insert = KEYED_SINK + "INSERT INTO target SELECT v, k FROM feed ON CONFLICT DO ";
+    assertThat(SqlRunner.printed(upserts("+a=x +b=x +c=x -a=") + insert + "NOTHING", 1))
+        .containsExactly("+I[x, a]", "+U[x, b]");
+    assertThat(SqlRunner.printed(upserts("+a=x +b=x -a=") + insert + "ERROR", 1))
+        .containsExactly("+I[x, a]", "+U[x, b]");
+    String appended = csvTable(folder, "feed", "k STRING, v STRING", "a,x", "b,x");
+    assertThat(SqlRunner.printed(appended + insert + "NOTHING", 1)).containsExactly("+I[x, a]");
+    for (String feed : List.of(upserts("+a=x +b=x"), appended)) {
+      assertThatThrownBy(() -> SqlRunner.printed(feed + insert + "ERROR", 1))
+          .hasMessageContaining("Several rows for table 'target' have the primary key [x]");
+    }
+  }
+
   private static List<String> names(String script) {
     return SqlRunner.compile(script, 1).graph().nodes().stream().map(Node::name).toList();
   }

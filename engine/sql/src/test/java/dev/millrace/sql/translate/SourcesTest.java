@@ -116,6 +116,19 @@ final class SourcesTest {
     assertThat(SqlRunner.rows(script, 2)).containsExactly("+I[A]", "+I[a]");
   }
 
+  @Test
+  void aTableMayHaveItsOwnIdleTimeout() {
+    String script =
+        """
+        SET 'table.exec.source.idle-timeout' = '1 s';
+        CREATE TABLE t (n INT) WITH ('connector' = 'datagen', 'scan.watermark.idle-timeout' = '1 min',
+          'scan.watermark.emit.strategy' = 'on-event');
+        SELECT * FROM t;
+        """;
+    Node.Read read = (Node.Read) SqlRunner.compile(script, 1).graph().nodes().get(0);
+    assertThat(read.idleTimeoutMillis()).isEqualTo(60_000);
+  }
+
   private static List<String> names(String script) {
     return SqlRunner.compile(script, 1).graph().nodes().stream().map(Node::name).toList();
   }

@@ -50,7 +50,14 @@ public record Comparing(Conversions conversions) {
     List<Term> tests = new ArrayList<>();
     Set<Object> members = new HashSet<>();
     boolean lookUp = candidates.size() >= LEAST_FOR_SET && !Families.isNested(subject.type());
-    for (Value candidate : candidates) {
+    for (Value written : candidates) {
+      Value candidate =
+          lookUp
+                  && Families.isString(written.type())
+                  && !Families.isString(subject.type())
+                  && !subject.term().isNullConstant()
+              ? conversions.cast(written, commonType(subject.type(), written.type()))
+              : written;
       Object member = lookUp ? key(asTypeOf(subject, candidate)).value() : null;
       if (member != null && isKept(subject, candidate)) {
         members.add(member);
