@@ -29,7 +29,7 @@ record Case(Path file, String script) {
         query.columns("").stream()
             .map(
                 term ->
-                    (term.type() == Relation.Type.DOUBLE ? "'~' || " : "")
+                    (term.type() == Relation.SqlType.DOUBLE ? "'~' || " : "")
                         + "CAST("
                         + term.sql()
                         + " AS STRING)")

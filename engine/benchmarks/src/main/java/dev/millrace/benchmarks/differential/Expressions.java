@@ -1,7 +1,7 @@
 package dev.millrace.benchmarks.differential;
 
+import dev.millrace.benchmarks.differential.Relation.SqlType;
 import dev.millrace.benchmarks.differential.Relation.Term;
-import dev.millrace.benchmarks.differential.Relation.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -18,17 +18,17 @@ final class Expressions {
   }
 
   Term any(List<Term> columns, int depth) {
-    Type type = dice.pick(List.of(Type.values()));
+    SqlType type = dice.pick(List.of(SqlType.values()));
     return new Term(of(type, columns, depth), type);
   }
 
-  String of(Type type, List<Term> columns, int depth) {
+  String of(SqlType type, List<Term> columns, int depth) {
     if (depth == 0 || dice.oneIn(5)) {
       List<Term> fitting = columns.stream().filter(column -> column.type() == type).toList();
       return fitting.isEmpty() || dice.oneIn(8) ? literal(type) : dice.pick(fitting).sql();
     }
     String template = dice.oneIn(6) ? conditional() : template(type);
-    Type shared = dice.pick(List.of(Type.values()));
+    SqlType shared = dice.pick(List.of(SqlType.values()));
     return HOLE.matcher(template)
         .replaceAll(
             hole ->
@@ -37,7 +37,7 @@ final class Expressions {
                       case "n" -> "" + dice.between(1, 4);
                       case "same" -> of(type, columns, depth - 1);
                       case "any" -> of(shared, columns, depth - 1);
-                      default -> of(Type.valueOf(hole.group(1)), columns, depth - 1);
+                      default -> of(SqlType.valueOf(hole.group(1)), columns, depth - 1);
                     }));
   }
 
@@ -46,7 +46,7 @@ final class Expressions {
     List<Term> calls = new ArrayList<>();
     for (int left = dice.between(1, 4); left > 0; left--) {
       Term argument = dice.pick(columns);
-      boolean exact = argument.type() == Type.INT || argument.type() == Type.DECIMAL;
+      boolean exact = argument.type() == SqlType.INT || argument.type() == SqlType.DECIMAL;
       String function =
           exact
               ? dice.pick("COUNT", "MIN", "MAX", "SUM", "SUM", "AVG")
@@ -55,9 +55,9 @@ final class Expressions {
       boolean counts = function.equals("COUNT");
       String call = function + "(" + (counts && dice.oneIn(3) ? "*" : operand) + ")";
       if (withFilters && dice.oneIn(4)) {
-        call += " FILTER (WHERE " + of(Type.BOOLEAN, columns, 1) + ")";
+        call += " FILTER (WHERE " + of(SqlType.BOOLEAN, columns, 1) + ")";
       }
-      calls.add(new Term(call, counts ? Type.INT : argument.type()));
+      calls.add(new Term(call, counts ? SqlType.INT : argument.type()));
     }
     return calls;
   }
@@ -70,7 +70,7 @@ final class Expressions {
         "NULLIF({same}, {same})");
   }
 
-  private String literal(Type type) {
+  private String literal(SqlType type) {
     return switch (type) {
       case INT -> "" + dice.between(0, 5);
       case DECIMAL -> dice.pick("0.5", "1.25", "10.0", "0.908");
@@ -82,7 +82,7 @@ final class Expressions {
     };
   }
 
-  private String template(Type type) {
+  private String template(SqlType type) {
     return switch (type) {
       case INT ->
           dice.pick(

@@ -3,8 +3,8 @@ package dev.millrace.benchmarks.differential;
 import static dev.millrace.benchmarks.differential.Relation.list;
 import static dev.millrace.benchmarks.differential.Relation.select;
 
+import dev.millrace.benchmarks.differential.Relation.SqlType;
 import dev.millrace.benchmarks.differential.Relation.Term;
-import dev.millrace.benchmarks.differential.Relation.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -156,7 +156,7 @@ final class Queries {
             .collect(Collectors.joining(", "));
     List<Term> terms = concat(keys, ordered);
     if (dice.oneIn(2)) {
-      terms.add(new Term("place", Type.INT));
+      terms.add(new Term("place", SqlType.INT));
     }
     return select(
         terms,
@@ -195,7 +195,8 @@ final class Queries {
             : window();
     Relation windows = windowAggregate(input, keys, window);
     List<Term> bounds =
-        List.of(new Term("window_start", Type.TIMESTAMP), new Term("window_end", Type.TIMESTAMP));
+        List.of(
+            new Term("window_start", SqlType.TIMESTAMP), new Term("window_end", SqlType.TIMESTAMP));
     return select(concat(windows.columns(""), bounds), "FROM " + view(windows), false);
   }
 
@@ -266,7 +267,7 @@ final class Queries {
                 "B." + measured.sql() + dice.pick(" >= ", " <> ", " < ") + "A." + measured.sql(),
                 condition(input.columns("C.")));
     return new Relation(
-        sql, List.of(measured.type(), measured.type(), Type.INT, measured.type()), false);
+        sql, List.of(measured.type(), measured.type(), SqlType.INT, measured.type()), false);
   }
 
   private String equality(Relation left, Relation right) {
@@ -277,7 +278,7 @@ final class Queries {
   }
 
   private String condition(List<Term> columns) {
-    return expressions.of(Type.BOOLEAN, columns, dice.between(1, 2));
+    return expressions.of(SqlType.BOOLEAN, columns, dice.between(1, 2));
   }
 
   private String view(Relation relation) {

@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
  *
  * @param timed whether it also has the event-time column ts, with no two rows at one time
  */
-record Relation(String sql, List<Type> types, boolean timed) {
-  enum Type {
+record Relation(String sql, List<SqlType> types, boolean timed) {
+  enum SqlType {
     INT,
     DECIMAL,
     DOUBLE,
@@ -21,7 +21,7 @@ record Relation(String sql, List<Type> types, boolean timed) {
   }
 
   /** An expression, or the name of a column. */
-  record Term(String sql, Type type) {}
+  record Term(String sql, SqlType type) {}
 
   static Relation select(List<Term> terms, String rest, boolean timed) {
     String list =

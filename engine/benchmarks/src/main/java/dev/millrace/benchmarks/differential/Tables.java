@@ -1,6 +1,6 @@
 package dev.millrace.benchmarks.differential;
 
-import dev.millrace.benchmarks.differential.Relation.Type;
+import dev.millrace.benchmarks.differential.Relation.SqlType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,16 +123,16 @@ final class Tables {
     return new Relation("SELECT * FROM " + table, types(), true);
   }
 
-  private static List<Type> types() {
+  private static List<SqlType> types() {
     return List.of(
-        Type.INT,
-        Type.INT,
-        Type.DECIMAL,
-        Type.DOUBLE,
-        Type.STRING,
-        Type.STRING,
-        Type.BOOLEAN,
-        Type.DATE,
-        Type.TIMESTAMP);
+        SqlType.INT,
+        SqlType.INT,
+        SqlType.DECIMAL,
+        SqlType.DOUBLE,
+        SqlType.STRING,
+        SqlType.STRING,
+        SqlType.BOOLEAN,
+        SqlType.DATE,
+        SqlType.TIMESTAMP);
   }
 }
