@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.util.JarLoader;
 import dev.millrace.runtime.util.Suggestions;
 import java.io.IOException;
 import java.lang.reflect.Method;

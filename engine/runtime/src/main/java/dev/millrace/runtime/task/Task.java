@@ -1,5 +1,6 @@
 package dev.millrace.runtime.task;
 
+import dev.millrace.runtime.dataflow.TaskResources;
 import dev.millrace.runtime.exchange.Inbox;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.protocol.Command;
@@ -78,6 +79,7 @@ public final class Task {
   }
 
   private void run() {
+    TaskResources.begin();
     try {
       Chain chain = new Chain(environment, head, subtask);
       try {
@@ -96,6 +98,7 @@ public final class Task {
         }
       } finally {
         chain.close();
+        TaskResources.end();
       }
     } catch (Throwable thrown) {
       if (!cancelled) {

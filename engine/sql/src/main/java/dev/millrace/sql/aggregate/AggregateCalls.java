@@ -7,6 +7,8 @@ import dev.millrace.sql.aggregate.function.AggregateSpec;
 import dev.millrace.sql.plan.Column;
 import dev.millrace.sql.plan.PlanContext;
 import dev.millrace.sql.plan.PlannedStream;
+import dev.millrace.sql.udf.UserAggregate;
+import dev.millrace.sql.udf.UserAggregation;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -31,14 +33,23 @@ public final class AggregateCalls {
       PlannedStream input,
       PlanContext context) {
     String name = function.getName().toUpperCase(Locale.ROOT);
+    UserAggregation user =
+        function instanceof UserAggregate own
+            ? own.on(
+                arguments.stream().map(column -> input.column(column).type()).toList(),
+                context.zone())
+            : null;
     AggregateKind kind =
-        AggregateKind.named(name)
-            .orElseThrow(
-                () ->
-                    context.refuse(
-                        name + " is not supported as an aggregate here. Use another function."));
+        user != null
+            ? AggregateKind.USER_DEFINED
+            : AggregateKind.named(name)
+                .orElseThrow(
+                    () ->
+                        context.refuse(
+                            name
+                                + " is not supported as an aggregate here. Use another function."));
     checkArguments(kind, arguments, input, context);
-    boolean once = distinct || name.equals("APPROX_COUNT_DISTINCT");
+    boolean once = distinct || (user == null && name.equals("APPROX_COUNT_DISTINCT"));
     boolean keepsNulls =
         kind == AggregateKind.ARRAY_AGG ? !ignoreNulls : name.endsWith("_NULL_ON_NULL");
     String argumentLabel =
@@ -46,13 +57,13 @@ public final class AggregateCalls {
     String label =
         "%s(%s%s%s)%s"
             .formatted(
-                kind,
+                user == null ? kind : function.getName() + "@" + user.stateFormat(),
                 once ? "DISTINCT " : "",
                 arguments.isEmpty() ? "*" : argumentLabel,
                 nullTreatment(kind, keepsNulls),
                 filter < 0 ? "" : " FILTER (WHERE " + origin(input, filter) + ")");
     return new AggregateSpec(
-        kind, arguments, filter, once, keepsNulls, false, resultType, label, argumentLabel);
+        kind, arguments, filter, once, keepsNulls, false, resultType, label, argumentLabel, user);
   }
 
   private static String nullTreatment(AggregateKind kind, boolean keepsNulls) {

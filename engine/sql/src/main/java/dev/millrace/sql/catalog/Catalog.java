@@ -3,6 +3,7 @@ package dev.millrace.sql.catalog;
 import dev.millrace.runtime.util.Suggestions;
 import dev.millrace.sql.parser.Name;
 import dev.millrace.sql.parser.ScriptException;
+import dev.millrace.sql.udf.UserFunctions;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -16,10 +17,15 @@ public final class Catalog {
       Map<String, CatalogEntry> permanent, Map<String, CatalogEntry> temporary) {}
 
   private final Map<String, Database> databases = new TreeMap<>();
+  private final UserFunctions functions = new UserFunctions(this::currentDatabase);
   private String current = TablePath.DEFAULT_DATABASE;
 
   public Catalog() {
     addDatabase(current);
+  }
+
+  public UserFunctions functions() {
+    return functions;
   }
 
   public String currentDatabase() {
@@ -40,6 +46,7 @@ public final class Catalog {
 
   public void removeDatabase(String name) {
     databases.remove(name);
+    functions.dropDatabase(name);
   }
 
   /** What is visible in a database, by name. */

@@ -24,6 +24,10 @@ public record Settings(Map<String, String> values) {
   /** TRUE or FALSE (the default): whether a change feed may repeat its events. */
   public static final String CDC_DUPLICATES = "table.exec.source.cdc-events-duplicate";
 
+  /** Where CREATE FUNCTION looks for classes, separated by semicolons. */
+  public static final String JARS = "pipeline.jars";
+
+  public static final String JOB_PARAMETERS = "pipeline.global-job-parameters";
   public static final String JOB_NAME = "pipeline.name";
 
   public Settings {

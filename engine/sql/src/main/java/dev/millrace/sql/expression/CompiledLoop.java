@@ -49,7 +49,9 @@ final class CompiledLoop {
     String reason =
         cause instanceof StackOverflowError
             ? "the value is too long for the pattern, or nested too deeply"
-            : cause instanceof ValueException ? cause.getMessage() : cause.toString();
+            : cause instanceof ValueException || cause instanceof MillraceException
+                ? cause.getMessage()
+                : cause.toString();
     return new MillraceException(
         "Cannot evaluate %s%s: %s."
             .formatted(

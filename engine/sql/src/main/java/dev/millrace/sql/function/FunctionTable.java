@@ -74,6 +74,9 @@ public final class FunctionTable {
 
   /** Goes by name, since Calcite makes calls of its own operators as it rewrites expressions. */
   public static @Nullable Implementation implementation(SqlOperator operator) {
+    if (operator instanceof Implementation own) {
+      return own;
+    }
     BuiltIn entry = BY_NAME.get(operator.getName());
     return entry == null ? null : entry.implementation();
   }

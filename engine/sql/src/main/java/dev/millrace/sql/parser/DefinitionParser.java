@@ -8,7 +8,7 @@ import java.util.Map;
 /** Reads CREATE, DROP, ALTER and USE, each after its first word. */
 final class DefinitionParser {
   private static final String FUNCTIONS =
-      "User-defined functions are not supported. Use the built-in ones, which SHOW FUNCTIONS lists.";
+      "ALTER FUNCTION is not supported. Drop the function and create it again.";
   private static final Map<String, String> UNSUPPORTED =
       Map.of(
           "CATALOG", "Catalogs other than default_catalog are not supported. Use CREATE DATABASE.",
@@ -29,6 +29,9 @@ final class DefinitionParser {
   Statement create() {
     boolean replace = cursor.accept("OR", "REPLACE");
     boolean temporary = cursor.accept("TEMPORARY");
+    if (FunctionParser.applies(cursor)) {
+      return FunctionParser.create(cursor, temporary, replace);
+    }
     String object = object();
     IfExists ifExists = replace ? IfExists.REPLACE : IfExists.REFUSE;
     if (cursor.accept("IF", "NOT")) {
@@ -56,6 +59,9 @@ final class DefinitionParser {
 
   Statement drop() {
     boolean temporary = cursor.accept("TEMPORARY");
+    if (FunctionParser.applies(cursor)) {
+      return FunctionParser.drop(cursor, temporary);
+    }
     String object = object();
     boolean mustExist = !cursor.accept("IF", "EXISTS");
     Name name = cursor.qualifiedName();

@@ -62,6 +62,9 @@ public final class ScriptParser {
     if (QUERY_STARTS.contains(cursor.word())) {
       return new Statement.Select(cursor.query());
     }
+    if (cursor.accept("ADD", "JAR")) {
+      return new Statement.AddJar(cursor.string());
+    }
     if (UNSUPPORTED.contains(cursor.word())) {
       throw cursor
           .place()

@@ -38,6 +38,23 @@ public sealed interface Statement {
 
   record DropDatabase(Name name, boolean mustExist, boolean cascade) implements Definition {}
 
+  /** Changes the user's functions. */
+  sealed interface FunctionDefinition extends Definition {}
+
+  record CreateFunction(
+      Name name,
+      boolean temporary,
+      boolean system,
+      IfExists ifExists,
+      String className,
+      List<String> jars)
+      implements FunctionDefinition {}
+
+  record DropFunction(Name name, boolean temporary, boolean system, boolean mustExist)
+      implements FunctionDefinition {}
+
+  record AddJar(String path) implements FunctionDefinition {}
+
   record UseDatabase(Name name) implements Definition {}
 
   record UseCatalog(Name name) implements Definition {}

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers SHOW and DESCRIBE. */
@@ -53,8 +54,13 @@ final class Answers {
       case TABLES -> names("table", entries(show.owner(), entry -> true), wanted);
       case VIEWS ->
           names("view", entries(show.owner(), CatalogEntry.View.class::isInstance), wanted);
-      case FUNCTIONS -> names("function", FunctionTable.names(), wanted);
-      case USER_FUNCTIONS -> Tableau.EMPTY;
+      case FUNCTIONS ->
+          names(
+              "function",
+              Stream.concat(FunctionTable.names().stream(), catalog.functions().names().stream())
+                  .toList(),
+              wanted);
+      case USER_FUNCTIONS -> names("function", catalog.functions().names(), wanted);
       case COLUMNS -> columns(catalog.get(Objects.requireNonNull(show.owner())), wanted);
       case OPTIONS ->
           Tableau.of(

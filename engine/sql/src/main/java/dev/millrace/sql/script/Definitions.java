@@ -36,6 +36,8 @@ final class Definitions {
       if (!keeps(create.name(), create.temporary(), create.ifExists())) {
         put(view(create.name(), create.columns(), create.query()), create.temporary());
       }
+    } else if (statement instanceof Statement.FunctionDefinition function) {
+      FunctionDefinitions.execute(function, catalog, compilers.get().settings());
     } else if (statement instanceof Statement.Drop drop) {
       drop(drop);
     } else if (statement instanceof Statement.Rename rename) {

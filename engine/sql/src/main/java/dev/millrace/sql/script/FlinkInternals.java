@@ -41,8 +41,8 @@ final class FlinkInternals {
               execution.checkpointing.unaligned execution.checkpointing.write-buffer-size
               high-availability pipeline.auto-generate-uids pipeline.auto-watermark-interval
               pipeline.classpaths pipeline.closure-cleaner-level pipeline.force-avro
-              pipeline.force-kryo pipeline.generic-types pipeline.global-job-parameters
-              pipeline.jars pipeline.jobvertex-parallelism-overrides pipeline.object-reuse
+              pipeline.force-kryo pipeline.generic-types
+              pipeline.jobvertex-parallelism-overrides pipeline.object-reuse
               pipeline.operator-chaining pipeline.serialization-config pipeline.time-characteristic
               pipeline.vertex-description-mode pipeline.vertex-name-include-index-prefix
               restart-strategy state.backend state.checkpoint-storage state.savepoints.dir

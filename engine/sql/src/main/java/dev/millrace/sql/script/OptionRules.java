@@ -115,7 +115,9 @@ final class OptionRules {
   }
 
   private static Set<String> honoured() {
-    Set<String> keys = new HashSet<>(List.of(Settings.TIME_ZONE, Settings.JOB_NAME));
+    Set<String> keys =
+        new HashSet<>(
+            List.of(Settings.TIME_ZONE, Settings.JARS, Settings.JOB_PARAMETERS, Settings.JOB_NAME));
     Stream.of(JobSettings.KEYS, DURATIONS, CHOICES.keySet()).forEach(keys::addAll);
     return keys;
   }

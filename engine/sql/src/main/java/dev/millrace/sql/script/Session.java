@@ -10,6 +10,7 @@ import dev.millrace.sql.parser.ScriptParser;
 import dev.millrace.sql.parser.ScriptText;
 import dev.millrace.sql.parser.Statement;
 import dev.millrace.sql.translate.JobPlanner;
+import dev.millrace.sql.udf.UserFunctions;
 import dev.millrace.sql.validate.QueryCompiler;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -97,6 +98,10 @@ public final class Session {
       planned.addAll(compiler.sources());
     }
     return result;
+  }
+
+  public UserFunctions functions() {
+    return catalog.functions();
   }
 
   private QueryCompiler compiler() {

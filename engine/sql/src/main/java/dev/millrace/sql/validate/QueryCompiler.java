@@ -42,6 +42,7 @@ public final class QueryCompiler {
   private static final int MOST_PARTS = 10_000;
 
   private final Catalog catalog;
+  private final Settings settings;
   private final Map<String, String> environment;
   private final Consumer<String> notices;
   private final RelOptCluster cluster;
@@ -59,11 +60,16 @@ public final class QueryCompiler {
       Map<String, String> environment,
       Consumer<String> notices) {
     this.catalog = catalog;
+    this.settings = settings;
     this.environment = environment;
     this.notices = notices;
     this.cluster = Clusters.create(settings);
     this.windows = new WindowPlans(new ExpressionCompiler(settings.zone()));
     this.schema = Schemas.of(catalog, cluster, this::expand);
+  }
+
+  public Settings settings() {
+    return settings;
   }
 
   /** The plan of a query, with its views expanded. */
@@ -132,7 +138,8 @@ public final class QueryCompiler {
       CalciteCatalogReader reader,
       String database,
       BiFunction<Validator, SqlNode, T> then) {
-    Validator validator = new Validator(reader, database, source.place(), notices);
+    UserCalls userCalls = new UserCalls(catalog, settings, database, source.place());
+    Validator validator = new Validator(reader, database, source.place(), notices, userCalls);
     try {
       return then.apply(validator, validator.validate(query));
     } catch (CalciteContextException failure) {

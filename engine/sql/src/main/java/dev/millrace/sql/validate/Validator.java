@@ -53,6 +53,7 @@ final class Validator extends SqlValidatorImpl {
   final WindowSyntax windows;
   private final String database;
   private final Place place;
+  private final UserCalls userCalls;
   private final Consumer<String> notices;
   private final Set<String> columnsSeen = new LinkedHashSet<>();
 
@@ -61,7 +62,11 @@ final class Validator extends SqlValidatorImpl {
   private int terms;
 
   Validator(
-      SqlValidatorCatalogReader catalog, String database, Place place, Consumer<String> notices) {
+      SqlValidatorCatalogReader catalog,
+      String database,
+      Place place,
+      Consumer<String> notices,
+      UserCalls userCalls) {
     super(
         SqlOperatorTables.chain(SqlOperatorTables.of(WindowMarker.ALL), FunctionTable.operators()),
         catalog,
@@ -72,6 +77,7 @@ final class Validator extends SqlValidatorImpl {
             .withConformance(Dialect.FLINK));
     this.database = database;
     this.place = place;
+    this.userCalls = userCalls;
     this.notices = notices;
     this.windows = new WindowSyntax(place);
   }
@@ -105,7 +111,7 @@ final class Validator extends SqlValidatorImpl {
       return null;
     }
     checkSupported(written);
-    SqlNode node = super.performUnconditionalRewrites(written, underFrom);
+    SqlNode node = super.performUnconditionalRewrites(userCalls.bind(written), underFrom);
     if (node.getKind() == SqlKind.COLLECTION_TABLE) {
       return windows.tableFunction(((SqlCall) node).operand(0));
     }
@@ -238,6 +244,9 @@ final class Validator extends SqlValidatorImpl {
                   .formatted(name, arguments));
     }
     String meant = Suggestions.didYouMean(name, FunctionTable.names());
+    if (meant.isEmpty()) {
+      meant = Suggestions.didYouMean(function.getName(), userCalls.names());
+    }
     throw place
         .of(call)
         .refuse(

@@ -41,6 +41,9 @@ public final class WindowAggregateTranslator implements Translator {
     WindowSpec spec =
         new WindowSpec(windows.windowing(), context.zone(), keyCount, input.attached());
     boolean sessions = !input.attached() && windows.windowing().kind() == Windowing.Kind.SESSION;
+    if (sessions || !(input.attached() || new WindowGrid(spec.windowing()).isOneSlice())) {
+      plan.layout().aggregates().requireMerge();
+    }
     if (!sessions && !spec.inProcessingTime()) {
       plan.combine(() -> new SliceScopes(spec, new RowTimes(spec)));
     }

@@ -58,7 +58,7 @@ class RefusalsTest {
           CREATE TABLE x (§id INT) LIKE t | has the column 'id' already
           CREATE TABLE x (a INT) WITH (§'path' = '${env:NOPE}') | NOPE, which is not set
           CREATE TABLE §t (a INT) | already
-          CREATE §FUNCTION f AS 'a.B' | not supported
+          ALTER §FUNCTION f AS 'a.B' | not supported
           DROP VIEW §t | is a table
           CREATE VIEW v AS SELECT 1; ALTER VIEW v AS SELECT * FROM §v; SELECT * FROM v | reads itself
           CREATE VIEW v AS §SELECT * FROM t; ALTER TABLE t DROP name; SELECT * FROM v | 'name' of the view

@@ -17,5 +17,8 @@ public @interface FunctionHint {
   /** Whether the last of the {@link #input} types may repeat. */
   boolean isVarArgs() default false;
 
+  /** The type of an aggregate's accumulator, where that is a {@code Row}. */
+  DataTypeHint accumulator() default @DataTypeHint;
+
   DataTypeHint output() default @DataTypeHint;
 }

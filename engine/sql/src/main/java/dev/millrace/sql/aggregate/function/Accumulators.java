@@ -10,6 +10,9 @@ final class Accumulators {
 
   static Accumulator create(
       Aggregates all, AggregateSpec call, GroupTable groups, ValueSpace space) {
+    if (call.user() != null) {
+      return new UserAccumulator(call.user());
+    }
     List<DataType> types = all.argumentTypes(call);
     if (all.storesValues(call)) {
       ValueShelf shelf = space.shelf(all.signature(call), true);

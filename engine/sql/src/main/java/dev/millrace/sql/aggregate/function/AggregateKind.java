@@ -24,7 +24,9 @@ public enum AggregateKind {
   COLLECT,
   PERCENTILE,
   JSON_ARRAYAGG,
-  JSON_OBJECTAGG;
+  JSON_OBJECTAGG,
+  /** Computed by a user's class. */
+  USER_DEFINED;
 
   /** Finds a function by its upper-case name in SQL. */
   public static Optional<AggregateKind> named(String name) {

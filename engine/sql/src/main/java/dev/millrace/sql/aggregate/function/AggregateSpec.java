@@ -3,6 +3,7 @@ package dev.millrace.sql.aggregate.function;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.sql.function.json.JsonTrees;
+import dev.millrace.sql.udf.UserAggregation;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param takesJson whether a JSON function's value is JSON already, and so is not quoted
  * @param label the call as a user would write it; names its state, so it holds no column position
  * @param argumentLabel the same for its arguments alone
+ * @param user set if the kind is USER_DEFINED
  */
 public record AggregateSpec(
     AggregateKind kind,
@@ -26,13 +28,38 @@ public record AggregateSpec(
     boolean takesJson,
     DataType resultType,
     String label,
-    String argumentLabel) {
+    String argumentLabel,
+    @Nullable UserAggregation user) {
   public static final int NO_FILTER = -1;
 
   public AggregateSpec {
     arguments = List.copyOf(arguments);
     // Repeats do not change an extreme, so it needs no set of values.
     distinct &= kind != AggregateKind.MIN && kind != AggregateKind.MAX;
+  }
+
+  /** A call of a built-in function. */
+  public AggregateSpec(
+      AggregateKind kind,
+      List<Integer> arguments,
+      int filter,
+      boolean distinct,
+      boolean keepsNulls,
+      boolean takesJson,
+      DataType resultType,
+      String label,
+      String argumentLabel) {
+    this(
+        kind,
+        arguments,
+        filter,
+        distinct,
+        keepsNulls,
+        takesJson,
+        resultType,
+        label,
+        argumentLabel,
+        null);
   }
 
   /** A call with neither DISTINCT nor FILTER, labelled by its columns' positions. */
@@ -61,7 +88,8 @@ public record AggregateSpec(
         takesJson,
         resultType,
         label,
-        argumentLabel);
+        argumentLabel,
+        user);
   }
 
   public AggregateSpec takingJson() {
@@ -78,7 +106,7 @@ public record AggregateSpec(
   List<Integer> requiredColumns() {
     return switch (kind) {
       case COUNT -> arguments;
-      case SINGLE_VALUE, JSON_OBJECTAGG -> List.of();
+      case SINGLE_VALUE, JSON_OBJECTAGG, USER_DEFINED -> List.of();
       default -> keepsNulls ? List.of() : arguments.subList(0, 1);
     };
   }

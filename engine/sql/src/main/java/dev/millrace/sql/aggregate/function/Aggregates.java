@@ -1,7 +1,9 @@
 package dev.millrace.sql.aggregate.function;
 
 import dev.millrace.runtime.row.DataType;
+import dev.millrace.sql.udf.UserAggregation;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * The aggregate calls of one operator.
@@ -9,13 +11,28 @@ import java.util.List;
  * @param retracting whether rows may be taken back, which costs some functions more state
  */
 public record Aggregates(List<AggregateSpec> calls, List<DataType> inputTypes, boolean retracting) {
+  public Aggregates {
+    if (retracting) {
+      userCalls(calls).forEach(UserAggregation::requireRetract);
+    }
+  }
+
+  /** Refuses a user's function whose states cannot be merged. */
+  public void requireMerge() {
+    userCalls(calls).forEach(UserAggregation::requireMerge);
+  }
+
+  private static List<UserAggregation> userCalls(List<AggregateSpec> calls) {
+    return calls.stream().map(AggregateSpec::user).filter(Objects::nonNull).toList();
+  }
+
   public List<DataType> resultTypes() {
     return calls.stream().map(AggregateSpec::resultType).toList();
   }
 
   /** Whether rows can be aggregated in parts, in any order, with no state store at hand. */
   public boolean isCombinable() {
-    return !retracting && calls.stream().allMatch(this::combines);
+    return !retracting && userCalls(calls).isEmpty() && calls.stream().allMatch(this::combines);
   }
 
   private boolean combines(AggregateSpec call) {

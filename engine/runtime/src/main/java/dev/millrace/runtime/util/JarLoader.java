@@ -1,16 +1,16 @@
-package dev.millrace.cli;
+package dev.millrace.runtime.util;
 
 import java.net.URL;
 import java.net.URLClassLoader;
 
 /** Shows a user's jar the JDK and the API alone, so that it may bundle any library. */
-final class JarLoader extends URLClassLoader {
+public final class JarLoader extends URLClassLoader {
   static {
     registerAsParallelCapable();
   }
 
-  JarLoader(URL jar) {
-    super(new URL[] {jar}, ClassLoader.getPlatformClassLoader());
+  public JarLoader(URL... jars) {
+    super(jars, ClassLoader.getPlatformClassLoader());
   }
 
   @Override
