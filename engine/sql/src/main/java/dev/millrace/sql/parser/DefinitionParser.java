@@ -74,7 +74,14 @@ final class DefinitionParser {
 
   Statement alter() {
     refuseUnsupported();
-    Relation relation = Relation.valueOf(cursor.oneOf("TABLE", "VIEW"));
+    String object = cursor.oneOf("TABLE", "VIEW", "DATABASE");
+    if (object.equals("DATABASE")) {
+      Name database = cursor.qualifiedName();
+      cursor.expect("SET");
+      tables.options();
+      return new Statement.AlterDatabase(database);
+    }
+    Relation relation = Relation.valueOf(object);
     boolean mustExist = !cursor.accept("IF", "EXISTS");
     Name name = cursor.qualifiedName();
     if (cursor.accept("RENAME", "TO")) {

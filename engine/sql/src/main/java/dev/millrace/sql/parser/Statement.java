@@ -55,6 +55,9 @@ public sealed interface Statement {
 
   record AddJar(String path) implements FunctionDefinition {}
 
+  /** A database's properties mean nothing to a job, so they are not kept. */
+  record AlterDatabase(Name name) implements Definition {}
+
   record UseDatabase(Name name) implements Definition {}
 
   record UseCatalog(Name name) implements Definition {}

@@ -51,6 +51,8 @@ final class Definitions {
       createDatabase(create);
     } else if (statement instanceof Statement.DropDatabase drop) {
       dropDatabase(drop);
+    } else if (statement instanceof Statement.AlterDatabase alter) {
+      catalog.existingDatabase(alter.name());
     } else if (statement instanceof Statement.UseDatabase use) {
       catalog.use(use.name());
     } else {

@@ -103,7 +103,7 @@ final class SharedSource {
             List.of(),
             claim(
                 "source",
-                SourceState.declare(table, source.location(), readers),
+                SourceState.declare(table, source.location(), readers, updating),
                 SourceState.identity(table)),
             (name, edges, state) ->
                 new Node.Read(

@@ -11,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** Says what an edit means for the positions that a source has reached. */
 final class SourceState {
   private static final String READERS = ", read for ";
+  private static final String MISSED_ROWS =
+      ", so it gets updates and deletes of rows that it never saw, which can make its results"
+          + " wrong; for the whole table, declare it again under another name";
   private static final String PLACE = "\nin ";
 
   private SourceState() {}
 
   static StateDeclaration declare(
-      CatalogTable table, @Nullable String location, Collection<String> sinks) {
+      CatalogTable table, @Nullable String location, Collection<String> sinks, boolean updating) {
     String positions = "positions of " + table.options().get(Connectors.CONNECTOR);
     return StateDeclaration.of(
         "source",
@@ -41,8 +44,8 @@ final class SourceState {
               ? Verdict.UNCHANGED
               : new Verdict(
                   true,
-                  "the INSERT into %s starts at its current position"
-                      .formatted(String.join(", ", added)));
+                  "the INSERT into %s starts at its current position%s"
+                      .formatted(String.join(", ", added), updating ? MISSED_ROWS : ""));
         });
   }
 

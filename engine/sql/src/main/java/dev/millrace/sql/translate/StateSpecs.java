@@ -69,7 +69,7 @@ final class StateSpecs {
     for (int retractor : claim.input().retractors()) {
       if (stored.retractors().stream().noneMatch(before -> carriesOn(retractor, before))) {
         return lost(
-            "it holds rows that '%s' would no longer retract, since that starts empty"
+            "it holds rows that '%s' may never retract, since that starts empty or has a new id"
                 .formatted(ids.of(retractor)));
       }
     }

@@ -37,6 +37,7 @@ class RefusalsTest {
           SELECT id §FORM t | Did you mean 'FROM'?
           SELECT §COUNTT(*) FROM t | Did you mean 'COUNT'?
           CREATE TABLE §x (a INT) WITH ('conector' = 'print'); INSERT INTO x SELECT 1 | Is 'conector' meant
+          CREATE DATABASE sales; ALTER DATABASE sales SET ('a' = 'b'); ALTER DATABASE §sale SET ('a' = 'b') | Did you mean 'sales'?
           SELECT id, §FROM t | Remove the comma
           SELECT id, §value FROM t | write `value`
           SELECT t.§value FROM t | write `value`

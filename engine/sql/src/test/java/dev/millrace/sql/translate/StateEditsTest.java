@@ -179,6 +179,13 @@ final class StateEditsTest {
     assertThat(ids(updating, Fate.LOST)).containsExactly("counts/top-n/feed");
   }
 
+  @Test
+  void anInsertThatJoinsAChangelogMidwayIsWarnedOf() {
+    String count = "INSERT INTO counts SELECT v, COUNT(*) FROM feed GROUP BY v;";
+    assertThat(compare(count, count + count.replace("counts", "other")).get(0).explanation())
+        .contains("into other", "deletes of rows that it never saw");
+  }
+
   private static List<Item> compare(String before, String after) {
     return compareScripts(TABLES + before, TABLES + after);
   }
