@@ -6,6 +6,7 @@ import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.testing.OperatorHarness;
 import dev.millrace.runtime.testing.Result;
 import dev.millrace.runtime.testing.Script;
+import dev.millrace.sql.parser.OnConflict;
 import dev.millrace.sql.plan.Column;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,33 @@ final class ChangeOperatorsTest {
                     .updateBefore("a", 3)
                     .updateAfter("a", 2));
     assertThat(result.changes()).containsExactly("+I[a]", "+I[a]", "+I[a]", "-D[a]");
+  }
+
+  @Test
+  void materializingShowsOneRowOfEachKeyAndFreesTheRest() {
+    Script script =
+        new Script()
+            .insert("a", 1)
+            .insert("a", 2)
+            .insert("b", 7)
+            .insert("a", 3)
+            .updateBefore("b", 7)
+            .updateAfter("b", 8)
+            .delete("a", 1)
+            .insert("c", 1)
+            .delete("c", 1);
+    Result newest = materializing(OnConflict.DEDUPLICATE).check(script);
+    assertThat(newest.rows()).containsExactly("[a, 3]", "[b, 8]");
+    assertThat(newest.stateEntries()).isEqualTo(3);
+    assertThat(materializing(OnConflict.NOTHING).check(script).rows())
+        .containsExactly("[a, 2]", "[b, 8]");
+  }
+
+  private static OperatorHarness materializing(OnConflict onConflict) {
+    MaterializeOperator.Spec spec =
+        new MaterializeOperator.Spec(
+            "t", TYPES, KEY, () -> rows -> rows, new int[0], onConflict, true, true, 0);
+    return OperatorHarness.of(() -> new MaterializeOperator(spec)).input(TYPES, KEY);
   }
 
   private static OperatorHarness normalizing(Column... columns) {
