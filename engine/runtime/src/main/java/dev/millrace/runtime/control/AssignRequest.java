@@ -1,5 +1,7 @@
 package dev.millrace.runtime.control;
 
+import java.util.Objects;
+
 /**
  * Asks for a new {@link Assignment}. It takes effect only while {@code expected} is still the
  * number of the current one, so repeating a request, or sending a stale one, does no harm.
@@ -14,8 +16,8 @@ public record AssignRequest(
     long cause,
     boolean onlyIfUnconfirmed) {
   public AssignRequest {
-    java.util.Objects.requireNonNull(revision);
-    java.util.Objects.requireNonNull(reason);
+    Objects.requireNonNull(revision);
+    Objects.requireNonNull(reason);
     if (parallelism < 0) {
       throw new IllegalArgumentException("The parallelism is negative");
     }

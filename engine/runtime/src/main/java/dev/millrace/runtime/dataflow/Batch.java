@@ -1,5 +1,7 @@
 package dev.millrace.runtime.dataflow;
 
+import java.util.Arrays;
+
 /** Records that move together. Nobody changes a batch once it is emitted, so it can be shared. */
 public interface Batch {
   /** The number of records at which a batch counts as full. */
@@ -16,7 +18,7 @@ public interface Batch {
       return this;
     }
     int[] positions = new int[to - from];
-    java.util.Arrays.setAll(positions, i -> from + i);
+    Arrays.setAll(positions, i -> from + i);
     return select(positions, positions.length);
   }
 }

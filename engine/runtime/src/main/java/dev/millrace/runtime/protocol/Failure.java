@@ -10,6 +10,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.Objects;
 import org.slf4j.LoggerFactory;
 
 /** Why a job stopped, in the user's terms and in a form that can cross the network. */
@@ -50,7 +51,7 @@ public record Failure(Kind kind, String message) {
       return String.valueOf(thrown.getMessage());
     }
     if (thrown instanceof UncheckedIOException unchecked) {
-      return describe(place, java.util.Objects.requireNonNull(unchecked.getCause()));
+      return describe(place, Objects.requireNonNull(unchecked.getCause()));
     }
     if (thrown instanceof AccessDeniedException) {
       return "%s: permission denied for %s. Give the job's user access to it."

@@ -3,6 +3,7 @@ package dev.millrace.runtime.state;
 import dev.millrace.runtime.bytes.ByteHash;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
+import java.util.Arrays;
 
 /**
  * A view of the serialized key by which a stream was partitioned, with its hash. Whoever hands one
@@ -56,7 +57,7 @@ public final class Key {
   }
 
   public Key copy() {
-    byte[] own = java.util.Arrays.copyOfRange(array, offset, offset + length);
+    byte[] own = Arrays.copyOfRange(array, offset, offset + length);
     return new Key().point(own, 0, length, hash);
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
@@ -64,6 +65,6 @@ public final class Documents {
   private static String checksum(byte[] bytes) {
     CRC32C crc = new CRC32C();
     crc.update(bytes);
-    return java.util.HexFormat.of().toHexDigits((int) crc.getValue());
+    return HexFormat.of().toHexDigits((int) crc.getValue());
   }
 }
