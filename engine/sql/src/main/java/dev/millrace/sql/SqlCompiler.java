@@ -7,6 +7,7 @@ import dev.millrace.sql.script.Session;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 
 /** Turns a SQL script into a program. */
 public final class SqlCompiler {
@@ -27,9 +28,13 @@ public final class SqlCompiler {
       String script,
       Map<String, String> overrides,
       Map<String, String> environment) {
-    FutureTask<Program> task =
-        new FutureTask<>(
-            () -> Session.run(new ScriptText(fileName, script), overrides, environment));
+    return planning(
+        fileName, () -> Session.run(new ScriptText(fileName, script), overrides, environment));
+  }
+
+  /** Runs a step of planning on a stack that is deep enough for it. */
+  public static <T> T planning(String subject, Supplier<T> step) {
+    FutureTask<T> task = new FutureTask<>(step::get);
     Thread thread = new Thread(null, task, "sql-compiler", STACK_BYTES);
     thread.setDaemon(true);
     thread.start();
@@ -37,12 +42,12 @@ public final class SqlCompiler {
       return task.get();
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
-      throw new MillraceException("Planning " + fileName + " was interrupted.", interrupted);
+      throw new MillraceException("Planning " + subject + " was interrupted.", interrupted);
     } catch (ExecutionException failure) {
       if (failure.getCause() instanceof RuntimeException unchecked) {
         throw unchecked;
       }
-      throw new IllegalStateException("Planning " + fileName + " failed", failure.getCause());
+      throw new IllegalStateException("Planning " + subject + " failed", failure.getCause());
     }
   }
 }

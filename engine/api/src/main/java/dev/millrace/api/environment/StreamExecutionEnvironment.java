@@ -14,12 +14,16 @@ import dev.millrace.api.plan.ReadValues;
 import dev.millrace.api.plan.Step;
 import dev.millrace.api.typeinfo.TypeExtractor;
 import dev.millrace.api.typeinfo.TypeInformation;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -29,9 +33,17 @@ public class StreamExecutionEnvironment implements AutoCloseable {
   private static final String PARALLELISM = "parallelism.default";
 
   private final Map<String, String> options = new LinkedHashMap<>();
-  private final ExecutionConfig config = new ExecutionConfig();
+  private final ExecutionConfig config;
   private final List<Step> steps = new ArrayList<>();
   private boolean chaining = true;
+
+  public StreamExecutionEnvironment() {
+    this(new ExecutionConfig());
+  }
+
+  private StreamExecutionEnvironment(ExecutionConfig config) {
+    this.config = config;
+  }
 
   public static StreamExecutionEnvironment getExecutionEnvironment() {
     return new StreamExecutionEnvironment();
@@ -160,6 +172,24 @@ public class StreamExecutionEnvironment implements AutoCloseable {
     Step step = new Step(operation, inputs, type);
     steps.add(step);
     return step;
+  }
+
+  /** An environment with the same options, and only the steps that these inputs depend on. */
+  public StreamExecutionEnvironment upstreamOf(List<List<Feed>> inputs) {
+    Set<Step> needed = new HashSet<>();
+    Deque<List<Feed>> waiting = new ArrayDeque<>(inputs);
+    while (!waiting.isEmpty()) {
+      for (Feed feed : waiting.remove()) {
+        if (needed.add(feed.step())) {
+          waiting.addAll(feed.step().inputs());
+        }
+      }
+    }
+    StreamExecutionEnvironment part = new StreamExecutionEnvironment(config);
+    part.options.putAll(options);
+    part.chaining = chaining;
+    steps.stream().filter(needed::contains).forEach(part.steps::add);
+    return part;
   }
 
   public JobExecutionResult execute(String jobName) throws Exception {

@@ -49,6 +49,10 @@ public record JobGraph(List<Node> nodes) {
       return nodes.size() - 1;
     }
 
+    public int size() {
+      return nodes.size();
+    }
+
     public Node node(int index) {
       return nodes.get(index);
     }

@@ -104,6 +104,10 @@ final class Step implements UserCodeContext, SinkContext {
     }
     received = raised;
     watermark = raised;
+    if (raised == Operator.END_OF_TIME) {
+      // Later steps take this watermark for the end of their input, so no record may trail it.
+      operator.flush();
+    }
     emitWatermark(operator.onWatermark(raised));
   }
 

@@ -21,17 +21,18 @@ import java.util.function.Function;
 
 /** Goes through a script's statements in order, and collects its INSERTs into one job. */
 public final class Session {
-  private final Catalog catalog = new Catalog();
-  private final JobPlanner planner = new JobPlanner();
+  final Catalog catalog = new Catalog();
+  private final JobPlanner planner;
   private final Set<String> notices = new LinkedHashSet<>();
-  private final StringBuilder answers = new StringBuilder();
+  final StringBuilder answers = new StringBuilder();
   private final List<Fragment> planned = new ArrayList<>();
   private final Map<String, String> environment;
-  private final SessionOptions options;
-  private final Definitions definitions;
+  final SessionOptions options;
+  final Definitions definitions;
   private final Inserts inserts;
 
-  private Session(Map<String, String> overrides, Map<String, String> environment) {
+  Session(Map<String, String> overrides, Map<String, String> environment, JobPlanner planner) {
+    this.planner = planner;
     this.environment = environment;
     this.options = new SessionOptions(overrides, notices::add);
     this.definitions = new Definitions(catalog, this::compiler);
@@ -45,14 +46,14 @@ public final class Session {
     if (statements.isEmpty()) {
       throw start.refuse("The script has no statements. Add an INSERT or a SELECT.");
     }
-    Session session = new Session(overrides, environment);
+    Session session = new Session(overrides, environment, new JobPlanner());
     statements.forEach(
         (place, statement) -> Blame.on(place, List.of(), () -> session.execute(statement)));
     return session.program(start);
   }
 
   /** Returns the statement, as a step that may be blamed has a result. */
-  private Statement execute(Statement statement) {
+  Statement execute(Statement statement) {
     if (statement instanceof Statement.SetOption set) {
       options.set(set.option());
     } else if (statement instanceof Statement.ResetOption reset) {
@@ -87,7 +88,7 @@ public final class Session {
     options.noteUse();
   }
 
-  private <T> T plan(Statement.Flow flow, boolean forReal, Function<Insert, T> step) {
+  <T> T plan(Statement.Flow flow, boolean forReal, Function<Insert, T> step) {
     QueryCompiler compiler = compiler();
     T result =
         Blame.on(
@@ -104,7 +105,7 @@ public final class Session {
     return catalog.functions();
   }
 
-  private QueryCompiler compiler() {
+  QueryCompiler compiler() {
     return new QueryCompiler(catalog, options.settings(), environment, notices::add);
   }
 

@@ -22,7 +22,8 @@ final class Connectors {
 
   private final Map<String, TableConnector> byName = new TreeMap<>();
 
-  Connectors() {
+  Connectors(List<TableConnector> more) {
+    more.forEach(each -> byName.put(each.name(), each));
     ServiceLoader.load(TableConnector.class, TableConnector.class.getClassLoader())
         .forEach(each -> byName.put(each.name(), each));
   }

@@ -1,6 +1,7 @@
 package dev.millrace.sql.translate;
 
 import dev.millrace.runtime.graph.JobGraph;
+import dev.millrace.runtime.table.TableConnector;
 import dev.millrace.sql.catalog.Insert;
 import dev.millrace.sql.expression.ExpressionCompiler;
 import dev.millrace.sql.rewrite.Rewriter;
@@ -12,8 +13,21 @@ import org.apache.calcite.rel.RelNode;
 public final class JobPlanner {
   private record Rewritten(Insert insert, RelNode plan) {}
 
-  private final Connectors connectors = new Connectors();
+  private final Connectors connectors;
   private final List<Rewritten> inserts = new ArrayList<>();
+
+  public JobPlanner() {
+    this(List.of());
+  }
+
+  /** Knows these connectors as well as the installed ones. */
+  public JobPlanner(List<TableConnector> more) {
+    this(new Connectors(more));
+  }
+
+  private JobPlanner(Connectors connectors) {
+    this.connectors = connectors;
+  }
 
   public void add(Insert insert) {
     ExpressionCompiler expressions = new ExpressionCompiler(insert.settings().zone());
@@ -42,8 +56,13 @@ public final class JobPlanner {
 
   /** The plan that an INSERT would have by itself. It does not become a part of the job. */
   public String explain(Insert insert) {
-    JobPlanner alone = new JobPlanner();
+    JobPlanner alone = new JobPlanner(connectors);
     alone.add(insert);
-    return PlanText.of(alone.build());
+    return alone.explain();
+  }
+
+  /** The plan of all INSERTs so far. */
+  public String explain() {
+    return PlanText.of(build());
   }
 }

@@ -48,6 +48,9 @@ final class Sinks {
   int write(PlannedStream result, InsertContext context) {
     CatalogTable table = context.insert().sink();
     TableSink target = connectors.sink(table, context.zone());
+    if (target instanceof ShapedSink shaped) {
+      shaped.expect(result.shape());
+    }
     ChangeMode mode = target.accepts(result.updating() ? ChangeMode.RETRACT : ChangeMode.APPEND);
     if (result.updating() && mode == ChangeMode.APPEND) {
       throw context.refuse(

@@ -113,12 +113,14 @@ public final class PipelineCompiler {
             pipeline.parameters(),
             userClasses);
     plans.put(step, plan);
+    StepContext context = new StepContext(step, id, parallelism(step), edges, plan);
+    if (step.operation() instanceof Subgraph several) {
+      nodes.put(step, several.addTo(graph, context));
+      return;
+    }
     Translation<?> translation =
         Objects.requireNonNull(translations.get(step.operation().getClass()));
-    nodes.put(
-        step,
-        graph.add(
-            translate(translation, new StepContext(step, id, parallelism(step), edges, plan))));
+    nodes.put(step, graph.add(translate(translation, context)));
   }
 
   private static <O extends Operation> Node translate(
