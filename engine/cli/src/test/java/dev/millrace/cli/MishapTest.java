@@ -53,12 +53,11 @@ class MishapTest {
         script,
         Files.readString(script)
             + """
-            CREATE TABLE single (n INT) WITH ('connector' = 'datagen', 'number-of-rows' = '1');
             CREATE TABLE blocked (n INT, p INT) PARTITIONED BY (p) WITH (%s);
-            INSERT INTO blocked SELECT n, 1 FROM single;
+            INSERT INTO blocked SELECT n, 1 FROM numbers;
             """
                 .formatted(files("blocked")));
-    // The other sink stages its file at the barrier at which this one fails.
+    // Both sinks share a thread, so the first has staged its file when the second fails.
     Files.createFile(Files.createDirectory(folder.resolve("blocked")).resolve("p=1"));
 
     Invocation failed = completed("run", script);

@@ -53,6 +53,7 @@ final class CountingJob {
   final AtomicLong read = new AtomicLong();
   volatile CountDownLatch sinkGate = new CountDownLatch(0);
   volatile boolean failNextPublish;
+  volatile boolean lacksClass;
 
   private final long perSplit;
   private final AtomicLong pieceNumbers = new AtomicLong();
@@ -213,6 +214,9 @@ final class CountingJob {
     public void publish(byte[] piece) throws java.io.IOException {
       if (failNextPublish) {
         failNextPublish = false;
+        if (lacksClass) {
+          throw new NoClassDefFoundError("a/Driver");
+        }
         throw new java.io.IOException("the sink is down");
       }
       long number = ByteReader.of(piece).readLong();

@@ -29,6 +29,8 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkerTest {
   private static final long ROWS = 100_000;
@@ -78,8 +80,10 @@ class WorkerTest {
     assertThat(job.output()).isEqualTo(CountingJob.expected(ROWS));
   }
 
-  @Test
-  void outputThatFailedToPublishIsPublishedAfterRecovery() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void outputThatFailedToPublishIsPublishedAfterRecovery(boolean withError) throws Exception {
+    job.lacksClass = withError;
     job.failNextPublish = true;
     start("a", 0).move(ASSIGN, "a", 1);
     feed(1_000);
