@@ -1,6 +1,7 @@
 package dev.millrace.sql.catalog;
 
-import dev.millrace.api.RefusedException;import java.util.List;
+import dev.millrace.api.RefusedException;
+import java.util.List;
 
 /**
  * The checked arguments of a window table function. Lengths are in milliseconds.
@@ -14,13 +15,17 @@ public record WindowCall(
     Kind kind, int timeColumn, long size, long step, long offset, List<Integer> partitionKeys) {
   private static final long MAX_WINDOWS_PER_ROW = 1_000_000;
 
-public WindowCall {
-  if (step > 0 && size / step > MAX_WINDOWS_PER_ROW) {
-    throw new RefusedException(kind + " would put each row in " + size / step + " windows, and the limit is a million. Choose a longer step or a shorter size.");
+  public WindowCall {
+    if (step > 0 && size / step > MAX_WINDOWS_PER_ROW) {
+      throw new RefusedException(
+          kind
+              + " would put each row in "
+              + size / step
+              + " windows, and the limit is a million. Choose a longer step or a shorter size.");
+    }
   }
-}
 
-/** The window table functions. */
+  /** The window table functions. */
   public enum Kind {
     TUMBLE,
     HOP,

@@ -140,7 +140,12 @@ class AggregateQueriesTest {
     assertThatThrownBy(() -> rows("SELECT MAX(ARRAY[n]) a FROM t"))
         .isInstanceOf(RefusedException.class)
         .hasMessageContaining("MAX");
-assertThatThrownBy(() -> rows("SELECT COUNT(*) c FROM t GROUP BY HOP(ts, INTERVAL '0.001' SECOND, INTERVAL '99' DAY)")).isInstanceOf(RefusedException.class).hasMessageContaining("limit is a million");
+    assertThatThrownBy(
+            () ->
+                rows(
+                    "SELECT COUNT(*) c FROM t GROUP BY HOP(ts, INTERVAL '0.001' SECOND, INTERVAL '99' DAY)"))
+        .isInstanceOf(RefusedException.class)
+        .hasMessageContaining("limit is a million");
   }
 
   @Test

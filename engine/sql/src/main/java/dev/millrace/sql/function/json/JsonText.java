@@ -1,7 +1,5 @@
 package dev.millrace.sql.function.json;
 
-import java.util.HexFormat;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import dev.millrace.sql.function.body.Text;
 import dev.millrace.sql.function.body.ValueException;
 import java.io.IOException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +26,8 @@ public final class JsonText {
 
   public static Document parse(Text json) {
     try {
-      return new Document(true, MAPPER.readValue(json.array, json.start, json.length, Object.class));
+      return new Document(
+          true, MAPPER.readValue(json.array, json.start, json.length, Object.class));
     } catch (IOException e) {
       return new Document(false, null);
     }
