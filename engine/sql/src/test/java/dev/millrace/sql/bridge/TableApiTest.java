@@ -18,6 +18,7 @@ import dev.millrace.api.table.StatementSet;
 import dev.millrace.api.table.StreamTableEnvironment;
 import dev.millrace.api.table.Table;
 import dev.millrace.api.table.TableDescriptor;
+import dev.millrace.api.table.expressions.ApiExpression;
 import dev.millrace.api.table.expressions.Expression;
 import dev.millrace.api.table.expressions.Expressions;
 import dev.millrace.api.table.expressions.TimeIntervalUnit;
@@ -94,6 +95,78 @@ class TableApiTest {
     };
     assertThat(standing(sales.where($("n").isEqual(3)).select(columns)))
         .containsExactly("[9, 1, true, true, NN!, high, *ann, 1.5, 2021-03-01T11:59:57, 8, 2, 3]");
+  }
+
+  @Test
+  void methodsStandForTheirSqlFunctions() throws Exception {
+    ApiExpression n = $("n");
+    ApiExpression who = $("who");
+    Table one = sales.where(n.isEqual(4));
+    assertThat(
+            standing(
+                one.select(
+                    n.sqrt(),
+                    n.power(2),
+                    Expressions.negative(n).abs(),
+                    n.sign(),
+                    lit(2.5).floor(),
+                    lit(2.5).ceil(),
+                    lit(0).exp(),
+                    lit(1).ln(),
+                    lit(100).log10(),
+                    lit(1.26).round(1),
+                    Expressions.nullOf(DataTypes.INT()).ifNull(n),
+                    who.tryCast(DataTypes.INT()))))
+        .containsExactly("[2.0, 16.0, 4, 1, 2.0, 3.0, 1.0, 0.0, 2.0, 1.3, 4, null]");
+    assertThat(
+            standing(
+                one.select(
+                    who.initCap(),
+                    who.charLength(),
+                    lit(" a ").trim(),
+                    lit(" a").ltrim(),
+                    lit("A ").rtrim().lowerCase(),
+                    who.replace("n", "l"),
+                    who.repeat(2),
+                    who.rpad(4, "a"),
+                    who.regexp("n+"),
+                    who.regexpReplace("n+", "x"),
+                    who.regexpExtract("a(n)", 1),
+                    lit("a,b").splitIndex(",", 1),
+                    who.like("a%"),
+                    who.similar("an+"),
+                    who.md5().charLength(),
+                    who.sha256().charLength(),
+                    Expressions.concatWs("-", who, who))))
+        .containsExactly(
+            "[Ann, 3, a, a, a, all, annann, anna, true, ax, n, b, true, true, 32, 64, ann-ann]");
+    ApiExpression time = lit("2020-03-04 05:06:07").toTimestamp();
+    assertThat(
+            standing(
+                one.select(
+                    time.floor(TimeIntervalUnit.HOUR),
+                    time.ceil(TimeIntervalUnit.DAY).toDate(),
+                    Expressions.dateFormat(time, "yyyy"),
+                    lit(List.of(1, 2)).cardinality(),
+                    Expressions.array(n).arrayContains(4),
+                    Expressions.map("k", n).at("k"),
+                    Expressions.callSql("n + 1 -- next"))))
+        .containsExactly("[2020-03-04T05:00, 2020-03-05, 2020, 2, true, 4, 5]");
+    assertThat(
+            standing(
+                one.select(
+                    n.avg(),
+                    n.firstValue(),
+                    n.lastValue(),
+                    n.stddevPop(),
+                    n.varPop(),
+                    n.stddevSamp(),
+                    n.varSamp(),
+                    n.collect(),
+                    n.arrayAgg(),
+                    who.listAgg(),
+                    who.listAgg("+"))))
+        .containsExactly("[4, 4, 4, 0, 0, null, null, {4=1}, [4], ann, ann]");
   }
 
   @Test
