@@ -151,6 +151,30 @@ spec:
                 minLength: 1
                 pattern: ^\S+$
                 type: string
+              java:
+                description: A Java program, instead of sql.
+                properties:
+                  args:
+                    description: The arguments of main.
+                    items:
+                      type: string
+                    maxItems: 256
+                    type: array
+                  jar:
+                    description: The jar's absolute path, in the image or below /data.
+                      Give each version a path or an image of its own.
+                    maxLength: 1024
+                    pattern: ^/.*[.]jar$
+                    type: string
+                  mainClass:
+                    description: The class whose main builds the job. By default,
+                      the jar's Main-Class.
+                    maxLength: 1024
+                    minLength: 1
+                    type: string
+                required:
+                - jar
+                type: object
               maxParallelism:
                 default: 720
                 description: The number of key groups, and so the cap on parallelism.
@@ -226,9 +250,10 @@ spec:
                         schemes are not supported
                       rule: self.matches('^file:(//)?/data(/[.]?[A-Za-z0-9_-][A-Za-z0-9_.-]*)+/?$')
                 type: object
-            required:
-            - sql
             type: object
+            x-kubernetes-validations:
+            - message: give exactly one of sql and java
+              rule: has(self.sql) != has(self.java)
           status:
             default:
               observedGeneration: -1

@@ -44,6 +44,7 @@ final class Deletion {
           "The storage "
               + situation.home
               + " is kept."
+              + situation.unpublished()
               + (snapshot == null ? "" : " Applying the job again resumes from " + snapshot + "."));
     }
     if (obstacle != null && obstacle.storageGone()) {

@@ -157,7 +157,8 @@ public final class Handover {
       report.removeAllGroups();
     }
     report.enter(Step.CONFIRM);
-    return report.working(phase, "Confirm", "The job has stopped; removing its pods.");
+    return report.working(
+        phase, "Confirm", "The job has stopped; removing its pods." + situation.unpublished());
   }
 
   /** Nothing runs, so there is no savepoint to take. */

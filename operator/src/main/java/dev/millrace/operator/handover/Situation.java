@@ -155,6 +155,13 @@ final class Situation {
     return silent == null ? "The workers are connecting and restoring their state." : silent;
   }
 
+  /** A sentence to add when a job stops with output that only its next run can publish. */
+  String unpublished() {
+    return view == null || view.published()
+        ? ""
+        : " Output of the newest checkpoint may stay unpublished until the job runs again.";
+  }
+
   boolean isOwner() {
     return view != null && goal.resource().equals(view.owner());
   }

@@ -69,7 +69,8 @@ public final class JobModel {
 
   /** The pod that releases storage. It takes nothing from the spec, which may be what is broken. */
   public RevisionModel chore(Location storage) {
-    JobSpec plain = new JobSpec("-- Runs nothing.\n", 1, 1, 1, null, null, null, null, null, null);
+    JobSpec plain =
+        new JobSpec("-- Runs nothing.\n", null, 1, 1, 1, null, null, null, null, null, null);
     String name = Names.derived(name(), Group.CHORE + "-" + Names.hash(uid()));
     return new RevisionModel(this, Group.CHORE, name, storage, plain, defaults.image());
   }
@@ -159,7 +160,17 @@ public final class JobModel {
   private String hashRevision() {
     Map<String, Object> shape = new TreeMap<>();
     shape.put("uid", uid());
-    shape.put("sql", spec.sql());
+    JobSpec.Java java = spec.java();
+    if (java == null) {
+      shape.put("sql", requireNonNullElse(spec.sql(), ""));
+    } else {
+      shape.put(
+          "java",
+          List.of(
+              java.jar(),
+              requireNonNullElse(java.mainClass(), ""),
+              requireNonNullElse(java.args(), List.of())));
+    }
     shape.put("slotsPerPod", spec.slotsPerPod());
     shape.put("storage", List.of(location.claimName(), location.uri()));
     shape.put("options", RevisionModel.options(spec));

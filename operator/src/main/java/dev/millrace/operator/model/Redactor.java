@@ -1,7 +1,10 @@
 package dev.millrace.operator.model;
 
+import dev.millrace.operator.resource.JobSpec;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -29,6 +32,32 @@ public final class Redactor {
 
   public Redactor(String script) {
     this.script = script;
+  }
+
+  /** Also knows the values of options, variables and arguments that are named like a password. */
+  public static Redactor of(JobSpec spec) {
+    StringBuilder text = new StringBuilder(Objects.toString(spec.sql(), ""));
+    BiConsumer<String, String> add =
+        (key, value) ->
+            text.append("\n'")
+                .append(key)
+                .append("' = '")
+                .append(value.replace("'", "''"))
+                .append("',");
+    if (spec.config() != null) {
+      spec.config().forEach(add);
+    }
+    if (spec.env() != null) {
+      spec.env()
+          .forEach(
+              variable ->
+                  add.accept(variable.getName(), Objects.toString(variable.getValue(), "")));
+    }
+    List<String> arguments = spec.java() == null ? null : spec.java().args();
+    for (int i = 0; arguments != null && i < arguments.size(); i++) {
+      add.accept(i == 0 ? "" : arguments.get(i - 1), arguments.get(i));
+    }
+    return new Redactor(text.toString());
   }
 
   public String redact(String message) {

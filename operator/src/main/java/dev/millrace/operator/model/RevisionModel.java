@@ -148,7 +148,7 @@ public final class RevisionModel {
                 .endOwnerReference()
                 .build())
         .withImmutable(true)
-        .addToStringData(PROGRAM_KEY, spec.sql())
+        .addToStringData(PROGRAM_KEY, Objects.requireNonNullElse(spec.sql(), ""))
         .addToStringData(isChore() ? Map.of(JobModel.TOKEN_KEY, choreToken) : Map.of())
         .build();
   }
@@ -247,17 +247,30 @@ public final class RevisionModel {
 
   private List<String> arguments() {
     List<String> arguments = new ArrayList<>(List.of("worker"));
-    arguments.add("--program=" + PROGRAM_FOLDER + "/" + PROGRAM_KEY);
+    JobSpec.Java java = spec.java();
+    arguments.add(
+        "--program=" + (java == null ? PROGRAM_FOLDER + "/" + PROGRAM_KEY : literal(java.jar())));
     arguments.add("--storage=" + location.uri());
     arguments.add("--resource=" + job.uid());
     arguments.add("--revision=" + revision);
     arguments.add("--index=$(" + POD_NAME + ")");
     arguments.add("--slots=" + spec.slotsPerPod());
     arguments.add("--host=$(" + POD_IP + ")");
-    // Kubernetes expands $(NAME) in arguments unless the dollar is doubled.
-    options(spec)
-        .forEach((key, value) -> arguments.add(("-D" + key + "=" + value).replace("$", "$$")));
+
+    options(spec).forEach((key, value) -> arguments.add(literal("-D" + key + "=" + value)));
+    if (java != null && java.mainClass() != null) {
+      arguments.add("--main-class=" + literal(java.mainClass()));
+    }
+    if (java != null && java.args() != null) {
+      arguments.add("--");
+      java.args().forEach(argument -> arguments.add(literal(argument)));
+    }
     return arguments;
+  }
+
+  /** Kubernetes expands $(NAME) in arguments unless the dollar is doubled. */
+  private static String literal(String argument) {
+    return argument.replace("$", "$$");
   }
 
   private List<EnvVar> environment() {

@@ -111,12 +111,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     pods.replaceStuck(now);
     Observation observed =
         new Observation(
-            model.goal(),
-            before,
-            pods.observe(new Redactor(job.getSpec().sql())),
-            now,
-            timeout,
-            null);
+            model.goal(), before, pods.observe(Redactor.of(job.getSpec())), now, timeout, null);
     Decision decision = Handover.next(observed);
     Observation.Obstacle obstacle = actions.perform(decision.actions());
     if (obstacle != null) {

@@ -20,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 /** What the user asks for. The API server fills in the defaults and enforces the bounds. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @JsonIgnoreProperties(ignoreUnknown = true)
+@ValidationRule(
+    value = "has(self.sql) != has(self.java)",
+    message = "give exactly one of sql and java")
 public record JobSpec(
-    @Required
-        @Size(min = 1, max = 250_000)
+    @Size(min = 1, max = 250_000)
         @JsonPropertyDescription("The SQL script. All its INSERT statements form one job.")
-        String sql,
+        @Nullable String sql,
+    @JsonPropertyDescription("A Java program, instead of sql.") @Nullable Java java,
     @SpecReplicas
         @Default("1")
         @Min(0)
@@ -72,6 +75,22 @@ public record JobSpec(
         @JsonPropertyDescription(
             "Engine options, under Flink's key where Flink has one. They win over the script's SET.")
         @Nullable Map<String, String> config) {
+
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Java(
+      @Required
+          @Size(max = 1024)
+          @Pattern("^/.*[.]jar$")
+          @JsonPropertyDescription(
+              "The jar's absolute path, in the image or below /data. Give each version a path or an image of its own.")
+          String jar,
+      @Size(min = 1, max = 1024)
+          @JsonPropertyDescription(
+              "The class whose main builds the job. By default, the jar's Main-Class.")
+          @Nullable String mainClass,
+      @Size(max = 256) @JsonPropertyDescription("The arguments of main.")
+          @Nullable List<String> args) {}
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   @JsonIgnoreProperties(ignoreUnknown = true)

@@ -127,6 +127,6 @@ class LifecycleIT {
           .as("%s", mistake)
           .contains("is invalid", "spec." + mistake.getKey());
     }
-    assertThat(namespace.tryApply("bad", Map.of()).error()).contains("spec.sql: Required");
+    assertThat(namespace.tryApply("bad", Map.of()).error()).contains("exactly one of sql and java");
   }
 }

@@ -167,6 +167,28 @@ class JobModelTest {
   }
 
   @Test
+  void aJavaProgramGetsItsArgumentsLastAndAsText() {
+    String java = "{java: {jar: /data/a.jar, mainClass: a.B$C, args: [$(X), --slots]}}";
+
+    assertThat(worker(java).getArgs())
+        .contains("--program=/data/a.jar")
+        .endsWith("--main-class=a.B$$C", "--", "$$(X)", "--slots");
+    assertThat(model(java).goal().revision())
+        .isNotEqualTo(model(java.replace("$(X)", "y")).goal().revision());
+  }
+
+  @Test
+  void passwordsOutsideTheScriptAreMaskedToo() {
+    StreamingJob job =
+        job(
+            "orders",
+            "{env: [{name: DB_PASSWORD, value: first}], config: {a.secret: second}, java: {jar: /a.jar, args: [--token, third, plain]}}");
+
+    assertThat(Redactor.of(job.getSpec()).redact("first second third plain"))
+        .isEqualTo("*** *** *** plain");
+  }
+
+  @Test
   void theChoreTakesNothingFromABrokenSpecAndHasNoOwner() {
     Location storage = new Location("old", "file:///data/old");
     StatefulSet chore =
