@@ -1,5 +1,7 @@
 package dev.millrace.connectors.file;
 
+import java.time.ZoneOffset;
+
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.plan.ReadFiles;
 import dev.millrace.connectors.option.Options;
@@ -42,7 +44,8 @@ public final class ReadFilesTranslation implements Translation<ReadFiles> {
         new LineSource(
             roots.stream().map(root -> lines(root, read, step)).toList(),
             step.plan().userClasses());
-    return SourceNodes.of(step, source, read.watermarks(), "lines of files");
+    // Under other paths, copies of the same files would silently be read a second time.
+return SourceNodes.of(step, source, read.watermarks(), "the lines in " + roots.stream().map(Path::toAbsolutePath).toList());
   }
 
   private static Source lines(Path root, ReadFiles read, StepContext step) {
@@ -59,7 +62,7 @@ public final class ReadFilesTranslation implements Translation<ReadFiles> {
             List.of(),
             List.of(),
             options,
-            java.time.ZoneOffset.UTC);
+            ZoneOffset.UTC);
     return new FileSystemConnector().source(table).create(new int[] {0}, List.of());
   }
 }

@@ -13,25 +13,33 @@ import java.util.LinkedHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
  * The stored values of one keyed state, as objects, by the current key and a subkey.
  *
- * <p>Values that can change are kept in a bounded cache and written when they leave it or at a
- * barrier. So a large accumulator is not serialized for each record, and a value that is changed in
- * place stays changed, as with Flink's heap state. With a time to live there is no cache, since
- * writing back would count as an update.
+ * <p>A value that can change is held as an object and written back later, so that one which is
+ * changed in place stays changed, as with Flink's heap state. A small one is written back once
+ * another key is used. A large one waits in a bounded cache, so that it is not serialized for each
+ * record. With a time to live nothing is held, since writing back would count as an update.
  */
 final class Entries<T> {
   private static final int CACHED = 4096;
+  private static final int SMALL_BYTES = 128;
+  private static final int SMALL_VALUES_PER_KEY = 16;
 
-  private final class Cached {
+  private final class Held {
+    final Bytes address;
     final Key key;
     final Bytes subkey;
     @Nullable T value;
 
-    Cached(Key key, Bytes subkey, @Nullable T value) {
-      this.key = key;
-      this.subkey = subkey;
+    Held(Key of, Bytes under, @Nullable T value) {
+      byte[] own = address(of, under).toArray();
+      this.address = Bytes.of(own);
+      this.key = new Key().point(own, 0, of.length(), of.hash());
+      this.subkey = new Bytes(own, of.length(), under.length());
       this.value = value;
     }
   }
@@ -39,17 +47,18 @@ final class Entries<T> {
   private final ValueCursor table;
   private final Serializer<T> serializer;
   private final boolean refreshOnRead;
-  private final @Nullable LinkedHashMap<Bytes, Cached> cache;
-  private final ByteWriter address = new ByteWriter();
+  private final boolean holds;
+  private final List<Held> small = new ArrayList<>();
+  private final LinkedHashMap<Bytes, Held> cache = new LinkedHashMap<>(64, 0.75f, true);
+  private final ByteWriter scratch = new ByteWriter();
   private final ByteWriter written = new ByteWriter();
 
   /** A {@link ValueTable} serves if the subkey is always empty. */
-  Entries(ValueCursor table, Serializer<T> serializer, StateTtlConfig ttl, boolean mayCache) {
+  Entries(ValueCursor table, Serializer<T> serializer, StateTtlConfig ttl, boolean mayHold) {
     this.table = table;
     this.serializer = serializer;
     this.refreshOnRead = ttl.getUpdateType() == StateTtlConfig.UpdateType.OnReadAndWrite;
-    boolean caches = mayCache && !serializer.isImmutable() && !ttl.isEnabled();
-    this.cache = caches ? new LinkedHashMap<>(64, 0.75f, true) : null;
+    this.holds = mayHold && !serializer.isImmutable() && !ttl.isEnabled();
   }
 
   boolean contains(Key key, Bytes subkey) {
@@ -57,31 +66,32 @@ final class Entries<T> {
   }
 
   @Nullable T get(Key key, Bytes subkey) {
-    Cached cached = cache == null ? null : cache.get(address(key, subkey));
-    if (cached != null) {
-      return cached.value;
+    Held held = held(key, subkey);
+    if (held != null) {
+      return held.value;
     }
     if (!found(key, subkey)) {
       return null;
     }
     T value = serializer.read(table.value());
-    remember(key, subkey, value);
+    hold(key, subkey, value, table.valueLength());
     return value;
   }
 
   void put(Key key, Bytes subkey, @Nullable T value) {
-    Cached cached = cache == null ? null : cache.get(address(key, subkey));
-    if (cached != null) {
-      cached.value = value;
+    Held held = held(key, subkey);
+    if (held != null) {
+      held.value = value;
     } else {
       write(key, subkey, value);
-      remember(key, subkey, value);
+      hold(key, subkey, value, written.size());
     }
   }
 
   void remove(Key key, Bytes subkey) {
-    if (cache != null) {
-      cache.remove(address(key, subkey));
+    Held held = held(key, subkey);
+    if (held != null && !small.remove(held)) {
+      cache.remove(held.address);
     }
     if (seek(key, subkey)) {
       table.remove();
@@ -89,10 +99,9 @@ final class Entries<T> {
   }
 
   void flush() {
-    if (cache != null) {
-      cache.values().forEach(cached -> write(cached.key, cached.subkey, cached.value));
-      cache.clear();
-    }
+    releaseSmall();
+    cache.values().forEach(this::writeBack);
+    cache.clear();
   }
 
   /** Rewrites every value from its stored schema to the present one. */
@@ -138,27 +147,51 @@ final class Entries<T> {
     table.put(written);
   }
 
-  /** Follows a lookup of the same entry, whose address is still in the writer. */
-  private void remember(Key key, Bytes subkey, @Nullable T value) {
-    if (cache == null) {
+  private void writeBack(Held held) {
+    write(held.key, held.subkey, held.value);
+  }
+
+  private @Nullable Held held(Key key, Bytes subkey) {
+    if (!holds) {
+      return null;
+    }
+    if (!small.isEmpty() && small.get(0).key.hash() != key.hash()) {
+      releaseSmall();
+    }
+    if (small.isEmpty() && cache.isEmpty()) {
+      return null;
+    }
+    Bytes address = address(key, subkey);
+    for (Held held : small) {
+      if (held.address.equals(address)) {
+        return held;
+      }
+    }
+    return cache.get(address);
+  }
+
+  private void hold(Key key, Bytes subkey, @Nullable T value, int bytes) {
+    if (!holds) {
       return;
     }
-    byte[] own = address.toArray();
-    Key ownKey = new Key().point(own, 0, key.length(), key.hash());
-    cache.put(
-        Bytes.of(own), new Cached(ownKey, new Bytes(own, key.length(), subkey.length()), value));
+    Held held = new Held(key, subkey, value);
+    if (bytes <= SMALL_BYTES && small.size() < SMALL_VALUES_PER_KEY) {
+      small.add(held);
+      return; }
+    cache.put(held.address, held);
     if (cache.size() > CACHED) {
-      Iterator<Cached> oldest = cache.values().iterator();
-      Cached leaving = oldest.next();
+      Iterator<Held> oldest = cache.values().iterator();
+      writeBack(oldest.next());
       oldest.remove();
-      write(leaving.key, leaving.subkey, leaving.value);
     }
   }
 
-  /** A serialized key tells its own end, so key and subkey need nothing between them. */
+  private void releaseSmall() { small.forEach(this::writeBack); small.clear(); }
+
+/** A serialized key tells its own end, so key and subkey need nothing between them. */
   private Bytes address(Key key, Bytes subkey) {
-    address.reset().write(key.array(), key.offset(), key.length());
-    address.write(subkey.array(), subkey.offset(), subkey.length());
-    return new Bytes(address.array(), 0, address.size());
+    scratch.reset().write(key.array(), key.offset(), key.length());
+    scratch.write(subkey.array(), subkey.offset(), subkey.length());
+    return new Bytes(scratch.array(), 0, scratch.size());
   }
 }

@@ -84,10 +84,7 @@ final class KeyedMap<K, V> extends Members<V> implements MapState<K, V> {
     return entries().iterator();
   }
 
-  @Override
-  public boolean isEmpty() {
-    return !new Subkeys(table, scope.key(), namespace.get()).hasNext();
-  }
+  
 
   private Bytes subkey(K key) {
     keys.write(key, begin(subkey));

@@ -29,8 +29,9 @@ abstract class Members<T> implements State {
     this.namespace = namespace;
   }
 
-  @Override
-  public void clear() {
+  public boolean isEmpty() { return !new Subkeys(table, scope.key(), namespace.get()).hasNext(); }
+
+@Override public void clear() {
     Key key = scope.key();
     new Subkeys(table, key, namespace.get())
         .forEachRemaining(subkey -> entries.remove(key, subkey));

@@ -6,4 +6,6 @@ import dev.millrace.runtime.bytes.Bytes;
 public interface Mergeable {
   /** Moves what the current key holds in another namespace into the current one. */
   void absorb(Bytes namespace) throws Exception;
+
+boolean isEmpty();
 }

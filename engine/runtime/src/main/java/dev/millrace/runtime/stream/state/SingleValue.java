@@ -40,6 +40,8 @@ final class SingleValue<T> implements ValueState<T> {
     entries.remove(scope.key(), namespace.get());
   }
 
+private boolean isEmpty() { return !entries.contains(scope.key(), namespace.get()); }
+
   private void combine(T added, ReduceFunction<T> function) throws Exception {
     T before = value();
     update(before == null ? added : function.reduce(before, added));
@@ -64,6 +66,8 @@ final class SingleValue<T> implements ValueState<T> {
     public void add(T value) throws Exception {
       held.combine(value, function);
     }
+
+    @Override public boolean isEmpty() { return held.isEmpty(); }
 
     @Override
     public void absorb(Bytes namespace) throws Exception {
@@ -90,6 +94,8 @@ final class SingleValue<T> implements ValueState<T> {
       held.update(
           function.add(value, accumulator == null ? function.createAccumulator() : accumulator));
     }
+
+    @Override public boolean isEmpty() { return held.isEmpty(); }
 
     @Override
     public void absorb(Bytes namespace) throws Exception {

@@ -84,7 +84,9 @@ final class Contents {
     ((Mergeable) state).absorb(namespace);
   }
 
-  void clear() {
+  boolean isEmpty() { return ((Mergeable) state).isEmpty(); }
+
+void clear() {
     state.clear();
   }
 

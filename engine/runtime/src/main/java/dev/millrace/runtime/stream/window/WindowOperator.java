@@ -35,7 +35,8 @@ final class WindowOperator extends FunctionHost {
   private final Parts parts;
   private final Trigger<Object, Window> trigger;
   private final boolean eventTime;
-  private WindowScope scope;
+  private final boolean firesOnlyAtEnd;
+private WindowScope scope;
   private Contents contents;
   private WindowCall call;
   private @Nullable Sessions sessions;
@@ -47,6 +48,7 @@ final class WindowOperator extends FunctionHost {
     this.parts = parts;
     this.trigger = parts.trigger;
     this.eventTime = parts.assigner.isEventTime();
+this.firesOnlyAtEnd = definition.trigger() instanceof EventTimeTrigger && parts.fold != null && !(definition.assigner() instanceof SessionWindows<?>);
   }
 
   @Override
@@ -82,7 +84,11 @@ final class WindowOperator extends FunctionHost {
       Bytes own = Namespaces.of(window);
       Bytes home = Objects.requireNonNull(home(window, own));
       state.scope().setNamespace(home);
-      contents.add(value, timestamp, windows.size() > 1);
+      boolean awaited = firesOnlyAtEnd && window.maxTimestamp() > context.watermark() && !contents.isEmpty();
+contents.add(value, timestamp, windows.size() > 1);
+if (awaited) {
+  continue; // Its first record has set its timers.
+}
       state.scope().setNamespace(own);
       obey(trigger.onElement(value, timestamp, window, scope), window, own, home);
       setCleanUp(window, true);
