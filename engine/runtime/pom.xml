@@ -17,6 +17,15 @@
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-api</artifactId>
     </dependency>
+    <!-- Named here so that a user's build takes these versions, and not Calcite's older ones. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>

@@ -1,7 +1,5 @@
 package dev.millrace.connectors.file;
 
-import java.time.ZoneOffset;
-
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.plan.ReadFiles;
 import dev.millrace.connectors.option.Options;
@@ -15,6 +13,7 @@ import dev.millrace.runtime.stream.plan.Translation;
 import dev.millrace.runtime.table.TableDefinition;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,7 +44,11 @@ public final class ReadFilesTranslation implements Translation<ReadFiles> {
             roots.stream().map(root -> lines(root, read, step)).toList(),
             step.plan().userClasses());
     // Under other paths, copies of the same files would silently be read a second time.
-return SourceNodes.of(step, source, read.watermarks(), "the lines in " + roots.stream().map(Path::toAbsolutePath).toList());
+    return SourceNodes.of(
+        step,
+        source,
+        read.watermarks(),
+        "the lines in " + roots.stream().map(Path::toAbsolutePath).toList());
   }
 
   private static Source lines(Path root, ReadFiles read, StepContext step) {

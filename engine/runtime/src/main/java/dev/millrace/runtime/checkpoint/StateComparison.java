@@ -128,7 +128,7 @@ public record StateComparison(List<Item> items) {
       throw new RefusedException(
           "This program would lose state:"
               + losses
-              + "\nUndo that part of the edit, or agree to lose each state with --discard-state ID.");
+              + "\nUndo that part of the edit. The millrace command can also drop a state, with --discard-state ID.");
     }
   }
 }

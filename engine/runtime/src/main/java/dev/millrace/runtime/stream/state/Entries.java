@@ -8,13 +8,12 @@ import dev.millrace.runtime.state.MapTable;
 import dev.millrace.runtime.state.ValueCursor;
 import dev.millrace.runtime.state.ValueTable;
 import dev.millrace.runtime.stream.serializer.Serializer;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * The stored values of one keyed state, as objects, by the current key and a subkey.
@@ -177,7 +176,8 @@ final class Entries<T> {
     Held held = new Held(key, subkey, value);
     if (bytes <= SMALL_BYTES && small.size() < SMALL_VALUES_PER_KEY) {
       small.add(held);
-      return; }
+      return;
+    }
     cache.put(held.address, held);
     if (cache.size() > CACHED) {
       Iterator<Held> oldest = cache.values().iterator();
@@ -186,9 +186,12 @@ final class Entries<T> {
     }
   }
 
-  private void releaseSmall() { small.forEach(this::writeBack); small.clear(); }
+  private void releaseSmall() {
+    small.forEach(this::writeBack);
+    small.clear();
+  }
 
-/** A serialized key tells its own end, so key and subkey need nothing between them. */
+  /** A serialized key tells its own end, so key and subkey need nothing between them. */
   private Bytes address(Key key, Bytes subkey) {
     scratch.reset().write(key.array(), key.offset(), key.length());
     scratch.write(subkey.array(), subkey.offset(), subkey.length());

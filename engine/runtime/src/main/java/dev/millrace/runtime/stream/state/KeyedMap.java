@@ -84,8 +84,6 @@ final class KeyedMap<K, V> extends Members<V> implements MapState<K, V> {
     return entries().iterator();
   }
 
-  
-
   private Bytes subkey(K key) {
     keys.write(key, begin(subkey));
     return view(subkey);

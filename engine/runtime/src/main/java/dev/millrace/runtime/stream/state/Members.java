@@ -29,9 +29,12 @@ abstract class Members<T> implements State {
     this.namespace = namespace;
   }
 
-  public boolean isEmpty() { return !new Subkeys(table, scope.key(), namespace.get()).hasNext(); }
+  public boolean isEmpty() {
+    return !new Subkeys(table, scope.key(), namespace.get()).hasNext();
+  }
 
-@Override public void clear() {
+  @Override
+  public void clear() {
     Key key = scope.key();
     new Subkeys(table, key, namespace.get())
         .forEachRemaining(subkey -> entries.remove(key, subkey));

@@ -7,5 +7,5 @@ public interface Mergeable {
   /** Moves what the current key holds in another namespace into the current one. */
   void absorb(Bytes namespace) throws Exception;
 
-boolean isEmpty();
+  boolean isEmpty();
 }

@@ -40,7 +40,9 @@ final class SingleValue<T> implements ValueState<T> {
     entries.remove(scope.key(), namespace.get());
   }
 
-private boolean isEmpty() { return !entries.contains(scope.key(), namespace.get()); }
+  private boolean isEmpty() {
+    return !entries.contains(scope.key(), namespace.get());
+  }
 
   private void combine(T added, ReduceFunction<T> function) throws Exception {
     T before = value();
@@ -67,7 +69,10 @@ private boolean isEmpty() { return !entries.contains(scope.key(), namespace.get(
       held.combine(value, function);
     }
 
-    @Override public boolean isEmpty() { return held.isEmpty(); }
+    @Override
+    public boolean isEmpty() {
+      return held.isEmpty();
+    }
 
     @Override
     public void absorb(Bytes namespace) throws Exception {
@@ -95,7 +100,10 @@ private boolean isEmpty() { return !entries.contains(scope.key(), namespace.get(
           function.add(value, accumulator == null ? function.createAccumulator() : accumulator));
     }
 
-    @Override public boolean isEmpty() { return held.isEmpty(); }
+    @Override
+    public boolean isEmpty() {
+      return held.isEmpty();
+    }
 
     @Override
     public void absorb(Bytes namespace) throws Exception {

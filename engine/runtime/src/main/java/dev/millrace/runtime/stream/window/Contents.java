@@ -84,9 +84,11 @@ final class Contents {
     ((Mergeable) state).absorb(namespace);
   }
 
-  boolean isEmpty() { return ((Mergeable) state).isEmpty(); }
+  boolean isEmpty() {
+    return ((Mergeable) state).isEmpty();
+  }
 
-void clear() {
+  void clear() {
     state.clear();
   }
 

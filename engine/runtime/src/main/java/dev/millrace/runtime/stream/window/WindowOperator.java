@@ -6,6 +6,7 @@ import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.windowing.assigners.SessionWindows;
 import dev.millrace.api.windowing.assigners.WindowAssigner;
 import dev.millrace.api.windowing.evictors.Evictor;
+import dev.millrace.api.windowing.triggers.EventTimeTrigger;
 import dev.millrace.api.windowing.triggers.Trigger;
 import dev.millrace.api.windowing.triggers.TriggerResult;
 import dev.millrace.api.windowing.windows.TimeWindow;
@@ -36,7 +37,7 @@ final class WindowOperator extends FunctionHost {
   private final Trigger<Object, Window> trigger;
   private final boolean eventTime;
   private final boolean firesOnlyAtEnd;
-private WindowScope scope;
+  private WindowScope scope;
   private Contents contents;
   private WindowCall call;
   private @Nullable Sessions sessions;
@@ -48,7 +49,10 @@ private WindowScope scope;
     this.parts = parts;
     this.trigger = parts.trigger;
     this.eventTime = parts.assigner.isEventTime();
-this.firesOnlyAtEnd = definition.trigger() instanceof EventTimeTrigger && parts.fold != null && !(definition.assigner() instanceof SessionWindows<?>);
+    this.firesOnlyAtEnd =
+        definition.trigger() instanceof EventTimeTrigger
+            && parts.fold != null
+            && !(definition.assigner() instanceof SessionWindows<?>);
   }
 
   @Override
@@ -84,11 +88,12 @@ this.firesOnlyAtEnd = definition.trigger() instanceof EventTimeTrigger && parts.
       Bytes own = Namespaces.of(window);
       Bytes home = Objects.requireNonNull(home(window, own));
       state.scope().setNamespace(home);
-      boolean awaited = firesOnlyAtEnd && window.maxTimestamp() > context.watermark() && !contents.isEmpty();
-contents.add(value, timestamp, windows.size() > 1);
-if (awaited) {
-  continue; // Its first record has set its timers.
-}
+      boolean awaited =
+          firesOnlyAtEnd && window.maxTimestamp() > context.watermark() && !contents.isEmpty();
+      contents.add(value, timestamp, windows.size() > 1);
+      if (awaited) {
+        continue; // Its first record has set its timers.
+      }
       state.scope().setNamespace(own);
       obey(trigger.onElement(value, timestamp, window, scope), window, own, home);
       setCleanUp(window, true);
