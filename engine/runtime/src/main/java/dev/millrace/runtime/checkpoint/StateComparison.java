@@ -39,7 +39,23 @@ public record StateComparison(List<Item> items) {
         continue;
       }
       StoredState before = stored.remove(spec.id());
-      if (before == null) {
+      String retractor =
+          items.stream()
+              .filter(item -> item.fate == Fate.KEPT)
+              .map(Item::id)
+              .filter(spec.retractors()::contains)
+              .findFirst()
+              .orElse(null);
+      if (before == null && retractor != null) {
+        items.add(
+            new Item(
+                spec.id(),
+                spec.description(),
+                Fate.LOST,
+                "it would start empty, and '"
+                    + retractor
+                    + "' would take back rows that it never saw, which can make its results wrong"));
+      } else if (before == null) {
         String start =
             node instanceof Node.Read
                 ? "it reads from the beginning"

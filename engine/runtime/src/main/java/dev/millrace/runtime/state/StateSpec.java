@@ -1,5 +1,6 @@
 package dev.millrace.runtime.state;
 
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -13,15 +14,17 @@ import java.util.function.Predicate;
  * @param check given the stored schema, says whether the state can be kept
  * @param recognizes given a schema that is stored under an id which the program lacks, says whether
  *     that is this very state
+ * @param retractors the ids of the states upstream that take back rows which this one holds
  */
 public record StateSpec(
     String id,
     String description,
     String schema,
     Function<String, Verdict> check,
-    Predicate<String> recognizes) {
+    Predicate<String> recognizes,
+    List<String> retractors) {
   public StateSpec(String id, String description, String schema, Function<String, Verdict> check) {
-    this(id, description, schema, check, stored -> false);
+    this(id, description, schema, check, stored -> false, List.of());
   }
 
   /** Whether the other id is this one, but for what follows a {@code ~}. */

@@ -119,7 +119,12 @@ final class QueryStep implements Subgraph {
     return alone && inputs.isEmpty()
         ? state
         : new StateSpec(
-            step.id() + "/" + state.id(), state.description(), state.schema(), state.check());
+            step.id() + "/" + state.id(),
+            state.description(),
+            state.schema(),
+            state.check(),
+            stored -> false,
+            state.retractors().stream().map(id -> step.id() + "/" + id).toList());
   }
 
   private List<Edge> edgesOf(StreamInput input, StepContext step) {

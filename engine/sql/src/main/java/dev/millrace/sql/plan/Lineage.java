@@ -22,12 +22,13 @@ public record Lineage(
 
   private static final String COLUMN = "column ";
 
-  public static Lineage ofTable(String table, boolean updating) {
-    return new Lineage(
-        List.of(table),
-        List.of(),
-        updating ? List.of("changes of " + table) : List.of(),
-        List.of());
+  public static Lineage ofTable(String table) {
+    return new Lineage(List.of(table), List.of(), List.of(), List.of());
+  }
+
+  /** What a changelog will retract depends on how far that node has read it. */
+  public static Lineage ofChangelog(String table, int node) {
+    return new Lineage(List.of(table), List.of(), List.of("changes of " + table), List.of(node));
   }
 
   public Lineage and(Lineage other) {

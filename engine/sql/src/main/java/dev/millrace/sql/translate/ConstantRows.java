@@ -49,7 +49,7 @@ final class ConstantRows {
     }
     ValuesSource source = new ValuesSource(builder.build());
     String content = Digests.of(rows.toString());
-    Lineage lineage = Lineage.ofTable(TABLE, false).after(content);
+    Lineage lineage = Lineage.ofTable(TABLE).after(content);
     StateClaim claim =
         new StateClaim(
             StateIds.derive(context.insert().sink().name(), TABLE, List.of(), List.of()),

@@ -114,7 +114,11 @@ final class SharedSource {
                     eventTime,
                     idleMillis,
                     inTurn));
-    PlannedStream stream = new PlannedStream(node, shape, Lineage.ofTable(table.name(), updating));
+    PlannedStream stream =
+        new PlannedStream(
+            node,
+            shape,
+            updating ? Lineage.ofChangelog(table.name(), node) : Lineage.ofTable(table.name()));
     if (normalizes) {
       stream = normalized(stream, context.insert().settings().stateTtlMillis());
     } else if (parallelism != Node.JOB_PARALLELISM) {

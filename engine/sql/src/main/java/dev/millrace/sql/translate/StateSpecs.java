@@ -34,7 +34,8 @@ final class StateSpecs {
         claim.declaration().description(),
         now.toSchema(),
         stored -> check(node, Provenance.parse(stored)),
-        stored -> isRenamed(node, Provenance.parse(stored)));
+        stored -> isRenamed(node, Provenance.parse(stored)),
+        claim.input().retractors().stream().map(ids::of).toList());
   }
 
   private StateClaim claim(int node) {

@@ -186,6 +186,26 @@ final class StateEditsTest {
         .contains("into other", "deletes of rows that it never saw");
   }
 
+  @Test
+  void aNewOperatorThatWouldGetRetractionsOfUnseenRowsIsRefused() {
+    String count = "INSERT INTO counts SELECT v, COUNT(*) FROM feed GROUP BY v;";
+    assertThat(ids(compare(count, count + count.replace("counts", "other")), Fate.LOST))
+        .isNotEmpty()
+        .allMatch(id -> id.startsWith("other/"));
+    String changes =
+        "CREATE TABLE changes (v STRING) WITH ('connector' = 'filesystem', 'path' = '.', 'format' = 'debezium-json');"
+            + count.replace("feed", "changes");
+    assertThat(
+            ids(
+                compare(
+                    changes, changes + count.replace("feed", "changes").replace("counts", "other")),
+                Fate.LOST))
+        .containsExactly("other/aggregate/changes/v");
+    assertThat(ids(compare(COUNT, COUNT.replace(";", " ORDER BY 2 LIMIT 3;")), Fate.LOST))
+        .containsExactly("counts/top-n/orders");
+    assertThat(ids(compare(COUNT, COUNT + count.replace("counts", "other")), Fate.LOST)).isEmpty();
+  }
+
   private static List<Item> compare(String before, String after) {
     return compareScripts(TABLES + before, TABLES + after);
   }
