@@ -2,6 +2,7 @@ package dev.millrace.api.eventtime;
 
 import dev.millrace.api.RefusedException;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** How a stream gets its event time and watermarks. */
 public interface WatermarkStrategy<T>
@@ -20,7 +21,7 @@ public interface WatermarkStrategy<T>
   }
 
   default WatermarkStrategy<T> withTimestampAssigner(TimestampAssignerSupplier<T> assigners) {
-    return new ComposedStrategy<>(this, assigners, idleTimeout());
+    return new ComposedStrategy<>(this, assigners, idleTimeout(), alignment());
   }
 
   default WatermarkStrategy<T> withTimestampAssigner(SerializableTimestampAssigner<T> assigner) {
@@ -32,7 +33,27 @@ public interface WatermarkStrategy<T>
     if (timeout.toMillis() < 1) {
       throw new RefusedException("The idle time-out is " + timeout + ". Make it at least 1 ms.");
     }
-    return new ComposedStrategy<>(this, this, timeout);
+    return new ComposedStrategy<>(this, this, timeout, alignment());
+  }
+
+  /** Null unless the source is aligned. */
+  default @Nullable WatermarkAlignment alignment() {
+    return null;
+  }
+
+  /** Pauses a source's splits that are more than so far ahead of the slowest in the group. */
+  default WatermarkStrategy<T> withWatermarkAlignment(String group, Duration maxDrift) {
+    if (maxDrift.isNegative()) {
+      throw new RefusedException("The watermark drift is " + maxDrift + ". Make it zero or more.");
+    }
+    return new ComposedStrategy<>(
+        this, this, idleTimeout(), new WatermarkAlignment(group, maxDrift));
+  }
+
+  /** The interval is accepted for Flink's sake. Progress is reported after each batch. */
+  default WatermarkStrategy<T> withWatermarkAlignment(
+      String group, Duration maxDrift, Duration updateInterval) {
+    return withWatermarkAlignment(group, maxDrift);
   }
 
   static <T> WatermarkStrategy<T> forMonotonousTimestamps() {

@@ -66,6 +66,7 @@ public final class Coordinator {
   private final Listener listener;
   private final Topology topology;
   private final Crew crew;
+  private final Alignments alignments;
   private final SnapshotStore snapshots;
   private final Map<Integer, SourceCoordinator> sources = new HashMap<>();
   private volatile @Nullable Handover handover;
@@ -83,6 +84,7 @@ public final class Coordinator {
     this.listener = listener;
     this.topology = setup.topology(ownership.assignment().parallelism());
     this.crew = new Crew(topology.workers());
+    this.alignments = new Alignments(topology, crew);
     this.snapshots = new SnapshotStore(setup.storage());
   }
 
@@ -251,6 +253,8 @@ public final class Coordinator {
       Objects.requireNonNull(sources.get(progress.node())).onProgress(progress);
     } else if (report instanceof Report.Snapshotted part) {
       Objects.requireNonNull(pending).add(part);
+    } else if (report instanceof Report.Position position) {
+      alignments.onPosition(position);
     } else if (report instanceof Report.Deployed) {
       deployedTasks++;
     } else if (report instanceof Report.SourceEnded) {

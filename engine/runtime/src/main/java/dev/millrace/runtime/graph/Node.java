@@ -41,7 +41,8 @@ public sealed interface Node {
       Source source,
       @Nullable Supplier<? extends EventTime> eventTime,
       long idleTimeoutMillis,
-      boolean splitsInTurn)
+      boolean splitsInTurn,
+      @Nullable Alignment alignment)
       implements Node {
     public Read(
         String name,
@@ -50,7 +51,7 @@ public sealed interface Node {
         Source source,
         @Nullable Supplier<? extends EventTime> eventTime,
         long idleTimeoutMillis) {
-      this(name, parallelism, state, source, eventTime, idleTimeoutMillis, false);
+      this(name, parallelism, state, source, eventTime, idleTimeoutMillis, false, null);
     }
 
     @Override
@@ -58,6 +59,9 @@ public sealed interface Node {
       return List.of();
     }
   }
+
+  /** Keeps the splits of all sources in a group within so much event time of the slowest. */
+  record Alignment(String group, long maxDriftMillis) {}
 
   /** Runs an operator, of which each subtask gets an instance of its own. */
   record Transform(

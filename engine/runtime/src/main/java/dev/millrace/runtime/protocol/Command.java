@@ -16,6 +16,7 @@ import java.util.List;
   @JsonSubTypes.Type(Command.Trigger.class),
   @JsonSubTypes.Type(Command.AddSplits.class),
   @JsonSubTypes.Type(Command.SourceWatermark.class),
+  @JsonSubTypes.Type(Command.ReadLimit.class),
   @JsonSubTypes.Type(Command.Publish.class)
 })
 public sealed interface Command {
@@ -51,6 +52,9 @@ public sealed interface Command {
 
   /** The watermark of a whole source, for subtasks that cannot know it alone. */
   record SourceWatermark(int node, long watermark, boolean idle) implements Command {}
+
+  /** An aligned source pauses the splits whose watermark is above this. */
+  record ReadLimit(int node, long watermark) implements Command {}
 
   record Publish(List<Piece> pieces) implements Command {}
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Report.Snapshotted.class),
   @JsonSubTypes.Type(Report.Progress.class),
   @JsonSubTypes.Type(Report.SourceEnded.class),
+  @JsonSubTypes.Type(Report.Position.class),
   @JsonSubTypes.Type(Report.Published.class),
   @JsonSubTypes.Type(Report.Failed.class)
 })
@@ -39,6 +40,9 @@ public sealed interface Report {
 
   /** One source subtask has read all that it will ever get. */
   record SourceEnded() implements Report {}
+
+  /** The {@link SourceProgress#lowest} watermark of one subtask of an aligned source. */
+  record Position(int node, int subtask, long lowest) implements Report {}
 
   record Published() implements Report {}
 

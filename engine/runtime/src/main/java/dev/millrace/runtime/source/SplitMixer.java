@@ -40,6 +40,7 @@ public final class SplitMixer {
   private final PriorityQueue<Cursor> ready;
   private final List<Cursor> waiting = new ArrayList<>();
   private final Set<Cursor> open = new LinkedHashSet<>();
+  private long limit;
   private long added;
   private long highest = Long.MIN_VALUE;
   private long lastRecordAt = System.nanoTime();
@@ -75,6 +76,7 @@ public final class SplitMixer {
     this.source = source;
     this.output = output;
     this.watermarks = watermarks;
+    this.limit = node.alignment() == null ? Long.MAX_VALUE : Long.MIN_VALUE;
     this.ready =
         new PriorityQueue<>(
             Comparator.<Cursor>comparingLong(cursor -> node.splitsInTurn() ? 0 : cursor.watermark)
@@ -89,12 +91,17 @@ public final class SplitMixer {
     }
   }
 
+  /** Leaves the splits whose watermark is higher unread, until a higher limit is set. */
+  public void pauseAbove(long watermark) {
+    limit = watermark;
+  }
+
   public boolean isEmpty() {
     return ready.isEmpty() && waiting.isEmpty();
   }
 
   public long nanosUntilReady() {
-    long wait = ready.isEmpty() ? Long.MAX_VALUE : 0;
+    long wait = mayRead() ? 0 : Long.MAX_VALUE;
     long now = System.nanoTime();
     for (Cursor cursor : waiting) {
       wait = Math.min(wait, Math.max(0, cursor.readyAt - now));
@@ -106,7 +113,8 @@ public final class SplitMixer {
   public boolean poll() throws IOException {
     long now = System.nanoTime();
     waiting.removeIf(cursor -> cursor.readyAt - now <= 0 && ready.add(cursor));
-    for (Cursor cursor = ready.poll(); cursor != null; cursor = ready.poll()) {
+    while (mayRead()) {
+      Cursor cursor = ready.remove();
       SplitReader reader = reader(cursor);
       Batch batch = reader.poll();
       if (batch != null && batch.size() > 0) {
@@ -154,6 +162,10 @@ public final class SplitMixer {
       Objects.requireNonNull(cursor.reader).close();
     }
     source.close();
+  }
+
+  private boolean mayRead() {
+    return !ready.isEmpty() && ready.element().watermark <= limit;
   }
 
   private void emit(Cursor cursor, Batch read) {

@@ -27,6 +27,12 @@ public interface StateStore {
   TimerQueue timers(String name);
 
   /**
+   * Draws the entries of these keys into the processor's cache, so that the waits for memory
+   * overlap instead of coming one with each seek. It changes nothing.
+   */
+  void prefetch(Keys keys);
+
+  /**
    * The schema under which the restored entries were written; null if nothing was restored. If it
    * differs from the operator's own, the operator rewrites the entries while it opens.
    */

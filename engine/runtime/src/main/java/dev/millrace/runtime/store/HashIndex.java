@@ -2,6 +2,7 @@ package dev.millrace.runtime.store;
 
 import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.Keys;
 
 /**
  * Finds records by hash, with linear probing. A slot holds the hash beside the address, so a miss
@@ -10,9 +11,16 @@ import dev.millrace.runtime.state.Key;
 final class HashIndex {
   private static final int MIN_SLOTS = 4;
 
+  /** Fewer entries stay in the processor's cache by themselves. */
+  private static final int CACHED_ENTRIES = 4096;
+
   private long[] slots = new long[MIN_SLOTS];
   private int shift = Integer.numberOfLeadingZeros(MIN_SLOTS - 1);
   private int size;
+
+  /** Keeps the compiler from dropping the reads of {@link #touch}. */
+  @SuppressWarnings("unused")
+  private long touched;
 
   int size() {
     return size;
@@ -32,6 +40,27 @@ final class HashIndex {
       }
     }
     return Records.NONE;
+  }
+
+  /**
+   * Reads each key's home slot, then its record, in loops whose reads do not wait for each other.
+   */
+  void touch(Records records, Keys keys) {
+    if (size <= CACHED_ENTRIES) {
+      return;
+    }
+    long sum = 0;
+    for (int i = 0; i < keys.size(); i++) {
+      sum += slots[home(keys.hash(i))];
+    }
+    for (int i = 0; i < keys.size(); i++) {
+      int slot = home(keys.hash(i));
+      long entry = hashOf(slots[slot]) == keys.hash(i) ? slots[slot] : slots[after(slot)];
+      if (entry != 0) {
+        sum += records.page((int) entry)[Records.offset((int) entry)];
+      }
+    }
+    touched = sum;
   }
 
   int findEntry(Records records, int hash, Probe probe) {

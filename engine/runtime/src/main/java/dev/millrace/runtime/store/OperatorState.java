@@ -1,5 +1,6 @@
 package dev.millrace.runtime.store;
 
+import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.MapTable;
 import dev.millrace.runtime.state.Slices;
 import dev.millrace.runtime.state.SortedTable;
@@ -64,6 +65,15 @@ public final class OperatorState implements StateStore {
   @Override
   public TimerQueue timers(String name) {
     return (TimerQueue) open(name, TableKind.TIMERS, FOREVER);
+  }
+
+  @Override
+  public void prefetch(Keys keys) {
+    for (Table table : tables.values()) {
+      if (table.kind != TableKind.TIMERS) {
+        table.index.touch(table.arena, keys);
+      }
+    }
   }
 
   @Override

@@ -27,6 +27,8 @@ final class SourceFeed implements Feed {
   private final int node;
   private final int subtask;
   private final boolean timed;
+  private final boolean aligned;
+  private long reportedPosition = Long.MIN_VALUE;
   private int deals;
   private boolean hasAllSplits;
   private boolean ended;
@@ -41,6 +43,7 @@ final class SourceFeed implements Feed {
     this.subtask = chain.head().subtask();
     Node.Read read = (Node.Read) environment.topology().node(node);
     this.timed = read.eventTime() != null;
+    this.aligned = read.alignment() != null;
     this.splits =
         new SplitMixer(
             read,
@@ -67,6 +70,8 @@ final class SourceFeed implements Feed {
         splits.add(deal.splits(), deal.highestWatermark());
         hasAllSplits = deal.last();
         deals++;
+      } else if (command instanceof Command.ReadLimit limit) {
+        splits.pauseAbove(limit.watermark());
       } else if (command instanceof Command.SourceWatermark shared) {
         chain.advance(shared.watermark());
         chain.setIdle(shared.idle());
@@ -76,6 +81,10 @@ final class SourceFeed implements Feed {
       return Result.DRY;
     }
     boolean worked = splits.poll();
+    if (aligned && reportedPosition != splits.progress().lowest()) {
+      reportedPosition = splits.progress().lowest();
+      environment.coordinator().accept(new Report.Position(node, subtask, reportedPosition));
+    }
     if (hasAllSplits && splits.isEmpty()) {
       ended = true;
       chain.finish();

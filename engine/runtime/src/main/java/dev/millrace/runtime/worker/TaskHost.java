@@ -90,6 +90,9 @@ final class TaskHost implements AutoCloseable {
     if (command instanceof Command.SourceWatermark watermark) {
       return watermark.node() == task.head();
     }
+    if (command instanceof Command.ReadLimit limit) {
+      return limit.node() == task.head();
+    }
     return task.readsSource();
   }
 

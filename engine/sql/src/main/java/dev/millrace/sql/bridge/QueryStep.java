@@ -93,7 +93,8 @@ final class QueryStep implements Subgraph {
               read.source(),
               read.eventTime(),
               read.idleTimeoutMillis(),
-              read.splitsInTurn());
+              read.splitsInTurn(),
+              read.alignment());
     }
     if (node instanceof Node.Write write) {
       return write.sink() instanceof StreamOutput output

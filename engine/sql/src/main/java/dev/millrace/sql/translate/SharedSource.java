@@ -113,7 +113,8 @@ final class SharedSource {
                     reader,
                     eventTime,
                     idleMillis,
-                    inTurn));
+                    inTurn,
+                    null));
     PlannedStream stream =
         new PlannedStream(
             node,

@@ -89,6 +89,9 @@ public abstract class FunctionHost implements Operator {
     ObjectBatch records = input.own(batch);
     ObjectKeys extractor = keys.get(edge);
     Keys recordKeys = extractor == null ? null : extractor.keys(records);
+    if (recordKeys != null && context.hasState()) {
+      context.state().prefetch(recordKeys);
+    }
     guard(
         () -> {
           for (int i = 0; i < records.size(); i++) {

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.stream.io;
 
+import dev.millrace.api.eventtime.WatermarkAlignment;
 import dev.millrace.api.eventtime.WatermarkStrategy;
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.graph.Node;
@@ -17,6 +18,7 @@ public final class SourceNodes {
   /** The schema says what the stored positions mean; they are kept only while it stays the same. */
   public static Node of(
       StepContext step, Source source, WatermarkStrategy<?> watermarks, String schema) {
+    WatermarkAlignment aligned = watermarks.alignment();
     return new Node.Read(
         step.name(),
         step.parallelism(),
@@ -25,7 +27,11 @@ public final class SourceNodes {
         watermarks.equals(WatermarkStrategy.noWatermarks())
             ? null
             : StrategyTime.of(watermarks, step),
-        watermarks.idleTimeout().toMillis());
+        watermarks.idleTimeout().toMillis(),
+        false,
+        aligned == null
+            ? null
+            : new Node.Alignment(aligned.group(), aligned.maxDrift().toMillis()));
   }
 
   /** Copies what a source emits, since it may keep the object and change it. */

@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 final class Scalars {
   private static final Map<Class<?>, Serializer<?>> BY_CLASS = new HashMap<>();
   private static final Map<String, Serializer<?>> BY_NAME = new HashMap<>();
-  private static final char REPLACEMENT = '?';
 
   static {
     whole("Boolean", Boolean.class, value -> value ? 1 : 0, stored -> stored != 0);
@@ -152,8 +151,11 @@ final class Scalars {
 
   /** UTF-8, or chars under a negative length for text that UTF-8 cannot hold: half a surrogate. */
   static void writeText(String text, ByteWriter out) {
+    if (writeAscii(text, out)) {
+      return;
+    }
     byte[] bytes = text.getBytes(UTF_8);
-    if (!contains(bytes, REPLACEMENT) || new String(bytes, UTF_8).equals(text)) {
+    if (text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE)) {
       writeBytes(bytes, out);
       return;
     }
@@ -173,13 +175,22 @@ final class Scalars {
     return new String(chars);
   }
 
-  private static boolean contains(byte[] bytes, char ascii) {
-    for (byte next : bytes) {
-      if (next == ascii) {
-        return true;
-      }
+  /**
+   * The common case, without an array in between. Returns false and writes nothing for other text.
+   */
+  private static boolean writeAscii(String text, ByteWriter out) {
+    int start = out.size();
+    out.writeVarLong(text.length());
+    int at = out.size();
+    byte[] target = out.reserve(text.length());
+    int seen = 0;
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      target[at++] = (byte) next;
+      seen |= next;
     }
-    return false;
+    out.setSize(seen < 0x80 ? at : start);
+    return seen < 0x80;
   }
 
   private static void writeBytes(byte[] bytes, ByteWriter out) {
