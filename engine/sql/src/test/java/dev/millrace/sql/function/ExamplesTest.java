@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,7 +98,7 @@ class ExamplesTest {
       return;
     }
     for (int i = 0; i < examples.size(); i++) {
-      if (!outcomes.get(i).equals(expected(examples.get(i)))) {
+      if (!outcomes.get(i).equals(spelledByThisJdk(expected(examples.get(i))))) {
         differences.add(examples.get(i) + "\n    but " + outcomes.get(i));
       }
     }
@@ -122,6 +123,21 @@ class ExamplesTest {
       outcomes[cell / 2 % outcomes.length] += cells[cell] + BAR;
     }
     return List.of(outcomes);
+  }
+
+  /** From Java 19 on, some floating-point values are printed with fewer digits. */
+  private static String spelledByThisJdk(String outcome) {
+    boolean single = outcome.startsWith("FLOAT");
+    if (!single && !outcome.startsWith("DOUBLE")) {
+      return outcome;
+    }
+    return Pattern.compile("\\d\\.\\d+E-?\\d+")
+        .matcher(outcome)
+        .replaceAll(
+            number ->
+                single
+                    ? Float.valueOf(number.group()).toString()
+                    : Double.valueOf(number.group()).toString());
   }
 
   private static String expected(String example) {

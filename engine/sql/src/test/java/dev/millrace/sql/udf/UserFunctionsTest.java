@@ -7,7 +7,6 @@ import dev.millrace.api.RefusedException;
 import dev.millrace.api.table.functions.ScalarFunction;
 import dev.millrace.api.table.functions.UserDefinedFunction;
 import dev.millrace.sql.SqlRunner;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -141,13 +140,15 @@ class UserFunctionsTest {
       ADD JAR 'file://%s'; CREATE TEMPORARY FUNCTION f AS 'Shout'
       SET 'pipeline.jars' = '%s'; CREATE FUNCTION f AS 'Shout'
       """)
-  void loadsClassesFromJars(String statements) throws IOException {
+  void loadsClassesFromJars(String statements) throws Exception {
     Path source =
         Files.writeString(
             folder.resolve("Shout.java"),
             "public class Shout extends %s { public String eval(String s) { return s + '!'; } }"
                 .formatted(ScalarFunction.class.getName()));
-    String api = ScalarFunction.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    String api =
+        Path.of(ScalarFunction.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+            .toString();
     assertThat(
             javax.tools.ToolProvider.getSystemJavaCompiler()
                 .run(null, null, null, "-proc:none", "-cp", api, source.toString()))
