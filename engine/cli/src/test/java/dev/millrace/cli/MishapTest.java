@@ -117,7 +117,10 @@ class MishapTest {
     assertThat(completed("check", script, "-Dexecution.checkpointing.dir=hdfs://a/b").err())
         .contains("cannot be kept in 'hdfs:'");
     writeJob("in", "", "copy", files("job.sql/out"));
-    assertThat(completed("run", script).err()).contains("Write(copy): cannot use " + script);
+    // JDKs report a file in the way with different exceptions, and so in different words.
+    assertThat(completed("run", script).err())
+        .contains(script.toString(), "choose another")
+        .doesNotContain("storage");
   }
 
   private static Invocation runUntil(String row, Object... arguments) {
