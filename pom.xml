@@ -20,6 +20,7 @@
   <modules>
     <module>engine/api</module>
     <module>engine/runtime</module>
+    <module>engine/testservers</module>
     <module>engine/connectors</module>
     <module>engine/sql</module>
     <module>engine/cli</module>
@@ -91,6 +92,12 @@
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-sql</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-testservers</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>

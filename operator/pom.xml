@@ -90,6 +90,11 @@
       <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testservers</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -46,6 +46,11 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testservers</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

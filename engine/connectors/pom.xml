@@ -34,5 +34,10 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testservers</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
