@@ -72,6 +72,11 @@ record DatagenSource(List<Generator> generators, long total, long rate) implemen
     }
 
     @Override
+    public long backlog() {
+      return Math.min(stripe.remaining(total), pacer.overdue(System.nanoTime()));
+    }
+
+    @Override
     public boolean isFinished() {
       return stripe.remaining(total) == 0;
     }

@@ -39,6 +39,12 @@ final class Pacer {
     return rows;
   }
 
+  /** The rows that are due and not taken, of which a second's worth is kept at most. */
+  long overdue(long now) {
+    double behind = Math.min((double) (now - lastTake) - lead, NANOS_PER_SECOND);
+    return (long) Math.max(0, behind / nanosPerRow);
+  }
+
   long nanosUntilDue(long now) {
     long due = Math.max((long) Math.ceil(lead), caughtUp ? TICK_NANOS : 0);
     return Math.max(0, due - (now - lastTake));

@@ -9,9 +9,20 @@ import java.util.function.Supplier;
 public final class Notices {
   private final Set<String> told = new HashSet<>();
   private final Consumer<String> listener;
+  private final Runnable unreadableCounter;
 
   public Notices(Consumer<String> listener) {
+    this(listener, () -> {});
+  }
+
+  /** The counter runs for each record or value that is passed over as unreadable. */
+  public Notices(Consumer<String> listener, Runnable unreadableCounter) {
     this.listener = listener;
+    this.unreadableCounter = unreadableCounter;
+  }
+
+  public void countUnreadable() {
+    unreadableCounter.run();
   }
 
   public void once(String topic, Supplier<String> message) {

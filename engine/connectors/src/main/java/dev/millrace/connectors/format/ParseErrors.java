@@ -17,6 +17,7 @@ public record ParseErrors(boolean ignored, String option) {
       throw new MalformedRecordException(
           "%s To go on past bad data, set '%s' = 'true'.".formatted(problem.getMessage(), option));
     }
+    notices.countUnreadable();
     notices.once("skipped", () -> problem.getMessage() + " Such records are skipped.");
   }
 
@@ -25,6 +26,7 @@ public record ParseErrors(boolean ignored, String option) {
     if (!ignored) {
       throw problem.get();
     }
+    notices.countUnreadable();
     notices.once("nulled", () -> problem.get().getMessage() + " Such values are read as NULL.");
   }
 }

@@ -8,5 +8,10 @@ public interface SourceReader {
   /** To bound open files, the runtime may close a reader and open its position again later. */
   SplitReader open(Split split) throws IOException;
 
+  /** As {@link SplitReader#backlog}, for a split that is not open. */
+  default long backlog(Split split) {
+    return SplitReader.UNKNOWN_BACKLOG;
+  }
+
   default void close() throws IOException {}
 }

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one split, on its subtask's thread. */
 public interface SplitReader {
+  long UNKNOWN_BACKLOG = -1;
+
   /** The next records, or null if there are none now. Never waits for records to arrive. */
   @Nullable Batch poll() throws IOException;
 
@@ -19,6 +21,14 @@ public interface SplitReader {
 
   /** The position just after the last polled record. */
   byte[] position();
+
+  /**
+   * How many records are there to be polled now; an estimate will do. Asked about once a second, so
+   * it must not wait. The autoscaler takes the rate of input from how this grows.
+   */
+  default long backlog() {
+    return UNKNOWN_BACKLOG;
+  }
 
   default void close() throws IOException {}
 }

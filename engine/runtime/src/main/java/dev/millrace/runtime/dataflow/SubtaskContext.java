@@ -14,6 +14,9 @@ public interface SubtaskContext {
   /** Where results that are meant for standard output go. */
   PrintStream standardOutput();
 
+  /** Counts, in a metric, a record or value that a format could not read and has passed over. */
+  default void countUnreadable() {}
+
   /** What a printed line begins with: the label, if any, and the subtask, if there are several. */
   default String printPrefix(String label) {
     String prefix =
