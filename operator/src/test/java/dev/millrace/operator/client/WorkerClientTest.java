@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class WorkerClientTest {
   private static final String HOST = InetAddress.getLoopbackAddress().getHostAddress();
   private static final WorkerStatus STATUS =
-      new WorkerStatus("r", 0, WorkerStatus.State.STANDBY, null, 0, null);
+      new WorkerStatus(1, "r", 0, WorkerStatus.State.STANDBY, null, 0, null, null, List.of());
 
   private HttpServer server;
 

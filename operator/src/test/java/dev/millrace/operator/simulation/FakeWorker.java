@@ -88,7 +88,7 @@ final class FakeWorker {
     return new Worker(
         pod(),
         index,
-        new WorkerStatus(revision, index, state, trouble, assignment, view),
+        new WorkerStatus(1, revision, index, state, trouble, assignment, view, null, List.of()),
         trouble,
         false);
   }

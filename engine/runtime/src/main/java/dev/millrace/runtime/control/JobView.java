@@ -2,6 +2,7 @@ package dev.millrace.runtime.control;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param published whether all output that {@code lastCheckpoint} covers has been published
  * @param pauseMillis how long processing stood still before the current assignment ran; known once
  *     it is confirmed, if it began with a savepoint
+ * @param restores the keys of the restores that have acted on this storage, oldest first
+ * @param takeOvers the nonces with which it has been taken over, oldest first
  */
 public record JobView(
     long entry,
@@ -28,7 +31,9 @@ public record JobView(
     @Nullable SnapshotInfo lastSavepoint,
     boolean published,
     boolean finished,
-    @Nullable Long pauseMillis) {
+    @Nullable Long pauseMillis,
+    List<String> restores,
+    List<String> takeOvers) {
 
   private static final Duration SLOW_CHECKPOINT = Duration.ofMinutes(5);
 

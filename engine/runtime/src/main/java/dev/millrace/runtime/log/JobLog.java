@@ -81,12 +81,43 @@ public final class JobLog {
     }
   }
 
+  /** Makes the resource the owner. False if another is, and the nonce has been used. */
+  public boolean takeOver(String resource, String nonce) throws IOException {
+    while (true) {
+      LogEntry tail = tail();
+      if (tail.state().tenure().takeOvers().contains(nonce)) {
+        return tail.state().mayOwn(resource);
+      }
+      JobState next = tail.state().takenOver(tail.number() + 1, resource, nonce);
+      if (append(tail, Kind.TAKE_OVER, next) != null) {
+        return true;
+      }
+    }
+  }
+
   /**
-   * Starts a new lineage from a snapshot that has been copied into this storage. False if {@code
+   * Starts a new lineage, empty or from a snapshot that has been copied into this storage. False if
+   * {@code tail} is no longer the newest entry.
+   */
+  public boolean restore(
+      LogEntry tail, String resource, String key, @Nullable SnapshotInfo snapshot)
+      throws IOException {
+    JobState next = tail.state().restored(tail.number() + 1, resource, newId(), key, snapshot);
+    return append(tail, Kind.RESTORE, next) != null;
+  }
+
+  /**
+   * Logs that the newest snapshot's output has been published while nothing runs. False if {@code
    * tail} is no longer the newest entry.
    */
-  public boolean restore(LogEntry tail, SnapshotInfo snapshot, String origin) throws IOException {
-    return append(tail, Kind.RESTORE, tail.state().restored(newId(), origin, snapshot)) != null;
+  public boolean published(LogEntry tail) throws IOException {
+    return append(tail, Kind.PUBLISHED, tail.state().withOutputPublished()) != null;
+  }
+
+  /** Stands in for a newest entry that is lost, after every number that has been used. */
+  public LogEntry inPlaceOfLostTail(long highestClaim) throws IOException {
+    long highest = numbers().stream().reduce(highestClaim, Math::max);
+    return new LogEntry(highest, "", "", Kind.RELEASED, JobState.EMPTY);
   }
 
   /** Takes the job for a coordinator, fencing any other. Null if its revision is not assigned. */

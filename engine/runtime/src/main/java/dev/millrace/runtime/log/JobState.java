@@ -6,44 +6,83 @@ import dev.millrace.runtime.control.JobView;
 import dev.millrace.runtime.control.SnapshotInfo;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A job as its log describes it, and what each kind of entry does to that. {@link JobView}
  * describes the fields that they share.
- *
- * @param origin names the snapshot from which this lineage was started; empty if none
- * @param snapshots those that are retained, oldest first
  */
-public record JobState(
-    String lineage,
-    String origin,
-    @Nullable String owner,
-    Placement placement,
-    @Nullable Claim claim,
-    List<SnapshotInfo> snapshots,
-    boolean published,
-    boolean finished) {
-
+public record JobState(Tenure tenure, Placement placement, @Nullable Claim claim, History history) {
   static final JobState EMPTY =
       new JobState(
-          "", "", null, new Placement(null, null, true, null, null), null, List.of(), true, false);
+          new Tenure(null, List.of(), List.of()),
+          new Placement(null, null, true, false, null, null),
+          null,
+          new History("", List.of(), false, true, false));
 
   /** The savepoints of this many handovers are kept, as the way back from a bad upgrade. */
   private static final int RETAINED_SAVEPOINTS = 3;
 
+  private static final int REMEMBERED_REQUESTS = 200;
+
+  /** Who owns the storage, and the requests that may act on it only once. */
+  public record Tenure(@Nullable String owner, List<String> restores, List<String> takeOvers) {
+    Tenure ownedBy(@Nullable String resource) {
+      return new Tenure(resource, restores, takeOvers);
+    }
+  }
+
   /**
    * The current assignment, and how far its handover has come.
    *
+   * @param ending whether its coordinator is about to stop at a savepoint
    * @param pausedAt when the previous assignment stopped processing, in epoch milliseconds
    */
   public record Placement(
       @Nullable Assignment assignment,
       @Nullable Assignment previous,
       boolean confirmed,
+      boolean ending,
       @Nullable Long pausedAt,
-      @Nullable Long pauseMillis) {}
+      @Nullable Long pauseMillis) {
+    Placement asEnding(boolean isEnding) {
+      return new Placement(assignment, previous, confirmed, isEnding, pausedAt, pauseMillis);
+    }
+  }
+
+  /**
+   * What the job has done.
+   *
+   * @param snapshots those that are retained, oldest first
+   * @param afresh whether this lineage starts empty, so that all of those belong to earlier ones
+   */
+  public record History(
+      String lineage,
+      List<SnapshotInfo> snapshots,
+      boolean afresh,
+      boolean published,
+      boolean finished) {}
+
+  public String lineage() {
+    return history.lineage;
+  }
+
+  public @Nullable String owner() {
+    return tenure.owner;
+  }
+
+  public List<SnapshotInfo> snapshots() {
+    return history.snapshots;
+  }
+
+  public boolean published() {
+    return history.published;
+  }
+
+  public boolean finished() {
+    return history.finished;
+  }
 
   public @Nullable Assignment assignment() {
     return placement.assignment;
@@ -55,30 +94,40 @@ public record JobState(
 
   /** The snapshot that the next claim restores. */
   public @Nullable SnapshotInfo newestSnapshot() {
-    return snapshots.isEmpty() ? null : snapshots.get(snapshots.size() - 1);
+    return history.afresh || snapshots().isEmpty() ? null : snapshots().get(snapshots().size() - 1);
   }
 
-  /** Whether the output that a snapshot of that lineage covers is known to have been published. */
-  public boolean hasPublished(String snapshotLineage, String path) {
-    int place = snapshots.stream().map(SnapshotInfo::path).toList().indexOf(path);
-    // A lineage takes no snapshot before it has published the one before.
-    return lineage.equals(snapshotLineage)
-        && place >= 0
-        && (published || place < snapshots.size() - 1);
+  /** Ids grow through all lineages, since files are named by them. */
+  public long nextSnapshotId() {
+    return snapshots().stream().mapToLong(SnapshotInfo::id).max().orElse(0) + 1;
+  }
+
+  /** Whether the output that a retained snapshot covers is known to have been published. */
+  public boolean hasPublished(String path) {
+    int place = snapshots().stream().map(SnapshotInfo::path).toList().indexOf(path);
+    // A job takes no snapshot before it has published the one before.
+    return place >= 0 && (published() || place < snapshots().size() - 1);
+  }
+
+  /** Whether something is assigned to run. */
+  public boolean mayRun() {
+    return !finished() && placement.assignment != null && placement.assignment.parallelism() > 0;
   }
 
   /** Whether a coordinator of this resource and revision may claim the job. */
   public boolean mayClaim(String resource, String revision) {
-    Assignment current = placement.assignment;
-    return resource.equals(owner)
-        && !finished
-        && current != null
-        && current.parallelism() > 0
-        && current.revision().equals(revision);
+    return mayRun() && isAssignedTo(resource, revision);
   }
 
-  boolean mayOwn(String resource) {
-    return owner == null || owner.equals(resource);
+  /** Whether the assignment names this revision, at any parallelism. */
+  public boolean isAssignedTo(String resource, String revision) {
+    return resource.equals(owner())
+        && placement.assignment != null
+        && placement.assignment.revision().equals(revision);
+  }
+
+  public boolean mayOwn(String resource) {
+    return tenure.owner == null || tenure.owner.equals(resource);
   }
 
   boolean accepts(String resource, AssignRequest request) {
@@ -95,21 +144,26 @@ public record JobState(
       String firstLineage) {
     Assignment next =
         new Assignment(
-            entry, request.revision(), request.parallelism(), request.reason(), request.cause());
+            entry,
+            request.revision(),
+            request.parallelism(),
+            request.reason(),
+            request.cause(),
+            request.discardState());
     Assignment previous = placement.confirmed ? placement.assignment : placement.previous;
     return new JobState(
-        lineage.isEmpty() ? firstLineage : lineage,
-        origin,
-        resource,
-        new Placement(next, previous, request.parallelism() == 0, pausedAt, null),
+        tenure.ownedBy(resource),
+        new Placement(next, previous, request.parallelism() == 0, false, pausedAt, null),
         null,
-        snapshots,
-        published,
-        finished);
+        lineage().isEmpty() ? new History(firstLineage, List.of(), false, true, false) : history);
   }
 
   JobState claimed(Claim next) {
-    return new JobState(lineage, origin, owner, placement, next, snapshots, published, finished);
+    return new JobState(tenure, placement.asEnding(false), next, history);
+  }
+
+  JobState asEnding() {
+    return new JobState(tenure, placement.asEnding(true), claim, history);
   }
 
   JobState snapshotted(SnapshotInfo snapshot, boolean hasOutput, int retain, long runningSince) {
@@ -117,54 +171,86 @@ public record JobState(
     if (!placement.confirmed) {
       Long pausedAt = placement.pausedAt;
       Long pause = pausedAt == null ? null : Math.max(0, runningSince - pausedAt);
-      confirmed = new Placement(placement.assignment, placement.previous, true, null, pause);
+      confirmed =
+          new Placement(
+              placement.assignment, placement.previous, true, placement.ending, null, pause);
     }
-    List<SnapshotInfo> kept = new ArrayList<>(snapshots);
+    List<SnapshotInfo> kept = new ArrayList<>(snapshots());
     kept.add(snapshot);
     List<SnapshotInfo> alike =
         kept.stream().filter(other -> other.savepoint() == snapshot.savepoint()).toList();
     int limit = snapshot.savepoint() ? RETAINED_SAVEPOINTS : retain;
     kept.removeAll(alike.subList(0, Math.max(0, alike.size() - limit)));
     return new JobState(
-        lineage, origin, owner, confirmed, claim, List.copyOf(kept), !hasOutput, finished);
+        tenure,
+        confirmed,
+        claim,
+        new History(lineage(), List.copyOf(kept), false, !hasOutput, finished()));
   }
 
   public JobState withOutputPublished() {
-    return new JobState(lineage, origin, owner, placement, claim, snapshots, true, finished);
+    return new JobState(
+        tenure,
+        placement,
+        claim,
+        new History(lineage(), snapshots(), history.afresh, true, finished()));
   }
 
   JobState asFinished() {
-    return new JobState(lineage, origin, owner, placement, null, snapshots, true, true);
+    return new JobState(
+        tenure, placement, null, new History(lineage(), snapshots(), history.afresh, true, true));
   }
 
   JobState released(long entry) {
-    String revision = Objects.requireNonNull(placement.assignment).revision();
-    Assignment idle = new Assignment(entry, revision, 0, "Release", 0);
-    Placement nowhere = new Placement(idle, null, true, null, null);
-    return new JobState(lineage, origin, null, nowhere, null, snapshots, published, finished);
+    return new JobState(tenure.ownedBy(null), idle(entry, "Release"), null, history);
   }
 
-  JobState restored(String newLineage, String newOrigin, SnapshotInfo snapshot) {
-    List<SnapshotInfo> kept = new ArrayList<>(snapshots);
-    kept.add(snapshot);
+  JobState takenOver(long entry, String resource, String nonce) {
+    Tenure taken = new Tenure(resource, tenure.restores, remember(tenure.takeOvers, nonce));
+    return new JobState(taken, idle(entry, "TakeOver"), null, history);
+  }
+
+  JobState restored(
+      long entry, String resource, String newLineage, String key, @Nullable SnapshotInfo snapshot) {
+    List<SnapshotInfo> kept = new ArrayList<>(snapshots());
+    if (snapshot != null) {
+      kept.add(snapshot);
+    }
     return new JobState(
-        newLineage, newOrigin, owner, placement, null, List.copyOf(kept), false, false);
+        new Tenure(resource, remember(tenure.restores, key), tenure.takeOvers),
+        idle(entry, "Restore"),
+        null,
+        new History(newLineage, List.copyOf(kept), snapshot == null, snapshot == null, false));
+  }
+
+  private Placement idle(long entry, String reason) {
+    String revision = placement.assignment == null ? "" : placement.assignment.revision();
+    Assignment idle = new Assignment(entry, revision, 0, reason, 0, List.of());
+    return new Placement(idle, null, true, false, null, null);
+  }
+
+  private static List<String> remember(List<String> earlier, String request) {
+    return Stream.concat(earlier.stream(), Stream.of(request))
+        .skip(Math.max(0, earlier.size() + 1 - REMEMBERED_REQUESTS))
+        .toList();
   }
 
   public JobView view(long entry) {
     SnapshotInfo lastSavepoint =
-        snapshots.stream().filter(SnapshotInfo::savepoint).reduce((a, b) -> b).orElse(null);
+        snapshots().stream().filter(SnapshotInfo::savepoint).reduce((a, b) -> b).orElse(null);
     return new JobView(
         entry,
-        lineage,
-        owner,
+        lineage(),
+        owner(),
         placement.assignment,
         placement.previous,
         placement.confirmed,
         newestSnapshot(),
         lastSavepoint,
-        published,
-        finished,
-        placement.pauseMillis);
+        published(),
+        finished(),
+        placement.pauseMillis,
+        tenure.restores,
+        tenure.takeOvers);
   }
 }

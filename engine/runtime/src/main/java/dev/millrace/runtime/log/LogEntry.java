@@ -14,11 +14,13 @@ public record LogEntry(long number, String id, String predecessor, Kind kind, Jo
   public enum Kind {
     ASSIGN,
     CLAIM,
+    ENDING,
     CHECKPOINT,
     SAVEPOINT,
     PUBLISHED,
     FINISHED,
     RELEASED,
+    TAKE_OVER,
     RESTORE
   }
 }

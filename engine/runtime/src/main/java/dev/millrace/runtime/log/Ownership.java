@@ -70,6 +70,11 @@ public final class Ownership {
     append(Kind.FINISHED, state().asFinished());
   }
 
+  /** Logs that a savepoint is near, so that the next workers watch the log closely. */
+  public void ending() throws IOException {
+    append(Kind.ENDING, state().asEnding());
+  }
+
   /** Passes the job on after its savepoint, which ends this ownership. */
   public void handOver(AssignRequest request, long pausedAt) throws IOException {
     JobState state = state();

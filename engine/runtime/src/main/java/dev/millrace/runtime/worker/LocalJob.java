@@ -21,6 +21,7 @@ import dev.millrace.runtime.task.JobMetrics;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +114,8 @@ public final class LocalJob {
     Manifest manifest = from.read(path);
     String identity = manifest.lineage() + "/" + path;
     LogEntry tail = ownTail();
-    String began = tail.state().origin();
+    List<String> restores = tail.state().tenure().restores();
+    String began = restores.isEmpty() ? "" : restores.get(restores.size() - 1);
     if (asNewest ? began.startsWith(manifest.lineage() + "/") : began.equals(identity)) {
       return false;
     }
@@ -135,7 +137,7 @@ public final class LocalJob {
     SnapshotInfo newest = tail.state().newestSnapshot();
     long id = newest == null ? 1 : newest.id() + 1;
     SnapshotInfo copy = new SnapshotStore(setup.storage()).copy(from, manifest, id, tail.number());
-    if (!log.restore(tail, copy, identity)) {
+    if (!log.restore(tail, OWNER, identity, copy)) {
       throw contested();
     }
     return true;
@@ -154,10 +156,7 @@ public final class LocalJob {
   private static boolean isPublished(Storage origin, String path, Manifest manifest)
       throws IOException {
     try {
-      return new JobLog(origin, new SecureRandom())
-          .tail()
-          .state()
-          .hasPublished(manifest.lineage(), path);
+      return new JobLog(origin, new SecureRandom()).tail().state().hasPublished(path);
     } catch (DamagedStateException unknown) {
       return false;
     }

@@ -3,6 +3,7 @@ package dev.millrace.runtime.worker;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
 import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.Assignment;
+import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.JobView;
 import dev.millrace.runtime.control.WorkerStatus;
 import dev.millrace.runtime.control.WorkerStatus.State;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -107,12 +109,15 @@ public final class Worker implements AutoCloseable {
       }
       boolean stopping = now.state() == State.RUNNING && now.assignment() == stoppingAssignment;
       return new WorkerStatus(
+          ControlApi.VERSION,
           identity.revision(),
           identity.index(),
           stopping ? State.STOPPING : now.state(),
           problem,
           now.assignment(),
-          job);
+          job,
+          null,
+          List.of());
     }
 
     @Override
