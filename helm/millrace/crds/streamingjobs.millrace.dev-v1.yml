@@ -50,6 +50,37 @@ spec:
           spec:
             description: What should run.
             properties:
+              autoscaling:
+                description: Lets the operator set parallelism from backlog and busy
+                  time. Leave parallelism out of the manifest.
+                properties:
+                  max:
+                    description: The highest parallelism.
+                    maximum: 32768.0
+                    minimum: 1.0
+                    type: integer
+                  min:
+                    default: 1
+                    description: The lowest parallelism.
+                    maximum: 32768.0
+                    minimum: 1.0
+                    type: integer
+                  targetUtilization:
+                    default: 0.7
+                    description: 'How busy the subtasks should be: a share such as
+                      0.7, or a percentage such as 70.'
+                    type: number
+                    x-kubernetes-validations:
+                    - message: must be a share from 0.1 to 1, or a percentage from
+                        10 to 100
+                      rule: (self >= 0.1 && self <= 1.0) || (self >= 10.0 && self
+                        <= 100.0)
+                required:
+                - max
+                type: object
+                x-kubernetes-validations:
+                - message: min must not exceed max
+                  rule: self.min <= self.max
               checkpoints:
                 description: How checkpoints are taken. If left out, config or the
                   script's SET decides, and else 10s and 3 apply.
@@ -84,7 +115,8 @@ spec:
                 - message: set spec.storage instead of execution.checkpointing.dir
                   rule: '!(''execution.checkpointing.dir'' in self)'
               env:
-                description: Each worker's environment variables, as in a pod.
+                description: Each worker's environment variables, as in a pod. ${env:NAME}
+                  in a table option reads one.
                 items:
                   properties:
                     name:
@@ -145,12 +177,76 @@ spec:
                   type: object
                 maxItems: 256
                 type: array
+              envFrom:
+                description: Secrets and ConfigMaps whose keys become variables, as
+                  in a pod.
+                items:
+                  properties:
+                    configMapRef:
+                      properties:
+                        name:
+                          type: string
+                        optional:
+                          type: boolean
+                      type: object
+                    prefix:
+                      type: string
+                    secretRef:
+                      properties:
+                        name:
+                          type: string
+                        optional:
+                          type: boolean
+                      type: object
+                  type: object
+                maxItems: 64
+                type: array
+              handover:
+                default: {}
+                description: How the job moves to new pods when it is upgraded or
+                  rescaled.
+                properties:
+                  discardState:
+                    description: The ids of removed or incompatible state that you
+                      agree to lose. A refused edit names them.
+                    items:
+                      type: string
+                    maxItems: 256
+                    type: array
+                  strategy:
+                    default: StartFirst
+                    description: StartFirst prepares the new pods while the old ones
+                      run, and falls back to StopFirst when there is no room for both.
+                      StopFirst removes the old pods first.
+                    enum:
+                    - StartFirst
+                    - StopFirst
+                    type: string
+                  timeout:
+                    default: 5m
+                    description: How long each step of a handover may take, and a
+                      deletion as a whole, such as 90s, 5m or 1h.
+                    maxLength: 16
+                    pattern: ^[1-9][0-9]{0,5} ?(s|m|min|h)$
+                    type: string
+                type: object
               image:
-                description: The workers' image. By default, the operator's.
+                description: The workers' image. By default, the operator's. A revision
+                  keeps the image that it began with.
                 maxLength: 1024
                 minLength: 1
                 pattern: ^\S+$
                 type: string
+              jars:
+                description: Further jars, with functions, drivers or connectors.
+                  Each is an absolute path in the image or on a volume, or an https
+                  or s3 URI.
+                items:
+                  maxLength: 2048
+                  pattern: ^(/[^\n]*[.]jar|(https|s3)://[^/@\s]+/\S+)$
+                  type: string
+                maxItems: 64
+                type: array
               java:
                 description: A Java program, instead of sql.
                 properties:
@@ -161,10 +257,11 @@ spec:
                     maxItems: 256
                     type: array
                   jar:
-                    description: The jar's absolute path, in the image or below /data.
-                      Give each version a path or an image of its own.
-                    maxLength: 1024
-                    pattern: ^/.*[.]jar$
+                    description: 'The jar: an absolute path in the image or on a volume,
+                      or an https or s3 URI. A revision keeps to the content that
+                      it first saw; change restartNonce to take up new content.'
+                    maxLength: 2048
+                    pattern: ^(/[^\n]*[.]jar|(https|s3)://[^/@\s]+/\S+)$
                     type: string
                   mainClass:
                     description: The class whose main builds the job. By default,
@@ -178,7 +275,7 @@ spec:
               maxParallelism:
                 default: 720
                 description: The number of key groups, and so the cap on parallelism.
-                  It cannot change once the job has state.
+                  Changing it regroups the state, in a slower handover.
                 maximum: 32768.0
                 minimum: 1.0
                 type: integer
@@ -189,9 +286,36 @@ spec:
                 maximum: 32768.0
                 minimum: 0.0
                 type: integer
+              podTemplate:
+                description: Merged into each pod. The engine's container is named
+                  worker, and lists merge by name.
+                properties:
+                  metadata:
+                    description: Labels and annotations for each pod.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Further annotations.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Further labels. Those under millrace.dev/ are
+                          the operator's.
+                        type: object
+                    type: object
+                  spec:
+                    description: Any fields of a pod's spec. A mistake here makes
+                      the edit Stalled, and the running pods stay.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                type: object
               resources:
                 description: Each worker's resources, as in a pod. By default, 512Mi
-                  of memory as request and limit, and a request for 100m of CPU.
+                  of memory as request and limit, and requests for 100m of CPU and
+                  1Gi of ephemeral-storage. State that outgrows memory goes to local
+                  disk, up to the ephemeral-storage limit or else 10Gi.
                 properties:
                   claims:
                     items:
@@ -217,6 +341,72 @@ spec:
                       x-kubernetes-int-or-string: true
                     type: object
                 type: object
+              restartNonce:
+                anyOf:
+                - type: integer
+                - type: string
+                description: Any number or text. Changing it hands the job over to
+                  new pods, which pick up changed Secrets, tags, jars and a newer
+                  default image.
+                x-kubernetes-int-or-string: true
+              restoreFrom:
+                description: Replaces the job's state. It acts once for each distinct
+                  value, which the storage remembers, so it can stay in the manifest.
+                properties:
+                  empty:
+                    description: Starts afresh, with no state.
+                    type: boolean
+                    x-kubernetes-validations:
+                    - message: must be true; to keep the state, leave restoreFrom
+                        out
+                      rule: self
+                  nonce:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: Any number or text. Change it to restore from the
+                      same place again.
+                    x-kubernetes-int-or-string: true
+                  savepoint:
+                    description: The name of a Savepoint in the job's namespace.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                  uri:
+                    description: A savepoint or checkpoint as the workers see it,
+                      such as status.lastSavepoint.uri.
+                    maxLength: 2048
+                    pattern: ^(file:/|s3://)[^@\s]+$
+                    type: string
+                type: object
+                x-kubernetes-validations:
+                - message: give exactly one of savepoint, uri and empty
+                  rule: '[has(self.savepoint), has(self.uri), has(self.empty)].exists_one(given,
+                    given)'
+              savepoints:
+                description: Self-contained savepoints on a schedule.
+                properties:
+                  retain:
+                    default: 3
+                    description: How many scheduled savepoints to keep. Those that
+                      a Savepoint resource asked for are never deleted.
+                    maximum: 1000.0
+                    minimum: 1.0
+                    type: integer
+                  schedule:
+                    description: 'When to take one, in cron syntax and UTC: minute,
+                      hour, day of month, month and day of week.'
+                    maxLength: 128
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be five cron fields, such as '0 */6 * * *', or
+                        a word such as @daily
+                      rule: self.matches('^ *(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|[-0-9*/,]+
+                        +[-0-9*/,]+ +[-0-9*?/,]+ +[-0-9A-Za-z*/,]+ +[-0-9A-Za-z*?/,]+)
+                        *$')
+                required:
+                - schedule
+                type: object
               slotsPerPod:
                 default: 1
                 description: Subtasks in each pod. There are ceil(parallelism / slotsPerPod)
@@ -231,35 +421,65 @@ spec:
                 type: string
               storage:
                 description: Where checkpoints and savepoints live. By default, in
-                  a claim that the operator creates and never deletes.
+                  the operator's default storage, or else on a claim NAME-state that
+                  the operator creates and never deletes.
                 properties:
                   claimName:
                     description: An existing PersistentVolumeClaim, which each worker
-                      mounts at /data. By default, the operator creates NAME-state.
+                      mounts at /data. Several jobs can share one.
                     maxLength: 253
                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     type: string
                   uri:
-                    description: 'The job''s folder on the volume, as a file: URI
-                      below /data. By default, file:///data/millrace/NAME.'
+                    description: 'The job''s own folder: s3://BUCKET/PATH, or a file:
+                      URI below /data, where the claim is mounted. On a claim it is
+                      file:///data/millrace/NAME by default.'
                     maxLength: 1024
                     type: string
                     x-kubernetes-validations:
-                    - message: must name a folder on the job's volume in letters,
-                        digits, '.', '_' and '-', such as file:///data/state; other
-                        schemes are not supported
-                      rule: self.matches('^file:(//)?/data(/[.]?[A-Za-z0-9_-][A-Za-z0-9_.-]*)+/?$')
+                    - message: must name a folder in letters, digits, '.', '_', '='
+                        and '-', such as s3://bucket/orders or, on the job's claim,
+                        file:///data/orders
+                      rule: self.matches('^(file:(//)?/data|s3://[a-z0-9][a-z0-9.-]+)(/[.]?[A-Za-z0-9_=-][A-Za-z0-9_.=-]*)+/?$')
                 type: object
+                x-kubernetes-validations:
+                - message: an s3 uri needs no claimName; to mount a claim as well,
+                    use podTemplate
+                  rule: '!has(self.uri) || !has(self.claimName) || self.uri.startsWith(''file:'')'
+              suspend:
+                default: false
+                description: Takes a savepoint and removes the pods, until it is false
+                  again.
+                type: boolean
+              takeOverNonce:
+                anyOf:
+                - type: integer
+                - type: string
+                description: Any number or text. Changing it takes over storage that
+                  another StreamingJob has not released, and stops that job.
+                x-kubernetes-int-or-string: true
             type: object
             x-kubernetes-validations:
             - message: give exactly one of sql and java
               rule: has(self.sql) != has(self.java)
+            - message: autoscaling.max must not exceed maxParallelism
+              rule: '!has(self.autoscaling) || self.autoscaling.max <= self.maxParallelism'
           status:
             default:
               observedGeneration: -1
               parallelism: 0
             description: What runs, as the operator last saw it.
             properties:
+              autoscaler:
+                description: What the autoscaler remembers.
+                properties:
+                  lastRescale:
+                    description: When it last changed the parallelism.
+                    type: string
+                  message:
+                    description: Its last decision, with the figures.
+                    type: string
+                type: object
               conditions:
                 description: Ready, Reconciling and Stalled. Exactly one of them is
                   true.

@@ -1,8 +1,10 @@
 package dev.millrace.operator;
 
 import dev.millrace.operator.model.JobDefaults;
+import dev.millrace.operator.model.JobPolicy;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -31,7 +33,13 @@ record OperatorSettings(JobDefaults defaults, Set<String> namespaces, Duration h
             image,
             environment.getOrDefault("MILLRACE_CLAIM_SIZE", "10Gi"),
             storageClass.isBlank() ? null : storageClass,
-            environment.getOrDefault("MILLRACE_CLAIM_ACCESS_MODE", "ReadWriteOnce")),
+            environment.getOrDefault("MILLRACE_CLAIM_ACCESS_MODE", "ReadWriteOnce"),
+            null,
+            null,
+            Map.of(),
+            null,
+            List.of(),
+            JobPolicy.DEFAULT),
         Arrays.stream(environment.getOrDefault("MILLRACE_NAMESPACES", "").split(","))
             .map(String::strip)
             .filter(name -> !name.isEmpty())

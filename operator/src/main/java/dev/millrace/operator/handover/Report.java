@@ -146,6 +146,7 @@ final class Report {
                 : snapshot(own.lastSavepoint()),
             own == null ? before.lastHandover() : lastHandover(own),
             progress,
+            before.autoscaler(),
             conditions);
     return new Decision(List.copyOf(actions), status, warning);
   }

@@ -50,7 +50,7 @@ public final class JobModel {
         job.getMetadata().getGeneration(),
         revision,
         location,
-        Math.min(spec.parallelism(), spec.maxParallelism()),
+        spec.effectiveParallelism(),
         spec.slotsPerPod(),
         Names.JOB_LABEL + "=" + Names.label(name()),
         job.isMarkedForDeletion());
@@ -70,7 +70,28 @@ public final class JobModel {
   /** The pod that releases storage. It takes nothing from the spec, which may be what is broken. */
   public RevisionModel chore(Location storage) {
     JobSpec plain =
-        new JobSpec("-- Runs nothing.\n", null, 1, 1, 1, null, null, null, null, null, null);
+        new JobSpec(
+            "-- Runs nothing.\n",
+            null,
+            null,
+            1,
+            1,
+            1,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null,
+            false,
+            null,
+            null,
+            null,
+            null,
+            null,
+            null);
     String name = Names.derived(name(), Group.CHORE + "-" + Names.hash(uid()));
     return new RevisionModel(this, Group.CHORE, name, storage, plain, defaults.image());
   }

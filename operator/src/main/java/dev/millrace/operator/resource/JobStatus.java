@@ -29,12 +29,30 @@ public record JobStatus(
     @JsonPropertyDescription("The last handover that completed.")
         @Nullable LastHandover lastHandover,
     @JsonPropertyDescription("How far the current handover has come.") @Nullable Progress progress,
+    @JsonPropertyDescription("What the autoscaler remembers.")
+        @Nullable AutoscalerStatus autoscaler,
     @JsonPropertyDescription("Ready, Reconciling and Stalled. Exactly one of them is true.")
         @Nullable List<Condition> conditions) {
 
   /** The status of a job that the operator has not looked at. */
   public static final JobStatus UNSEEN =
-      new JobStatus(-1, null, 0, null, null, null, null, null, null, null, null);
+      new JobStatus(-1, null, 0, null, null, null, null, null, null, null, null, null);
+
+  public JobStatus withAutoscaler(@Nullable AutoscalerStatus memory) {
+    return new JobStatus(
+        observedGeneration,
+        phase,
+        parallelism,
+        selector,
+        revision,
+        storage,
+        lastCheckpoint,
+        lastSavepoint,
+        lastHandover,
+        progress,
+        memory,
+        conditions);
+  }
 
   public @Nullable Condition condition(String type) {
     return conditions == null

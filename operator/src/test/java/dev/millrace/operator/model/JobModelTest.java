@@ -21,8 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class JobModelTest {
   private static final KubernetesSerialization YAML = new KubernetesSerialization();
-  private static final JobDefaults DEFAULTS =
-      new JobDefaults("millrace:1", "1Gi", null, "ReadWriteOnce");
+  private static final JobDefaults DEFAULTS = JobDefaults.of("millrace:1");
   private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
   private static final String SUBDOMAIN = LABEL + "(\\." + LABEL + ")*";
 
@@ -32,7 +31,7 @@ class JobModelTest {
         job(
             "orders",
             "{env: [{name: A, value: b}], resources: {limits: {memory: 1Gi}}, config: {a: b}, checkpoints: {interval: 1s, retain: 2}}");
-    JobDefaults newer = new JobDefaults("millrace:2", "2Gi", "fast", "ReadWriteMany");
+    JobDefaults newer = JobDefaults.of("millrace:2");
 
     assertThat(new JobModel(job, DEFAULTS).goal().revision())
         .isEqualTo(new JobModel(job, newer).goal().revision())

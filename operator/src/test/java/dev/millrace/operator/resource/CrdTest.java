@@ -16,9 +16,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CrdTest {
-  private static final String FILE = "streamingjobs.millrace.dev-v1.yml";
+  private static final List<String> FILES =
+      List.of("streamingjobs.millrace.dev-v1.yml", "savepoints.millrace.dev-v1.yml");
   private static final List<String> COLUMNS =
-      List.of("Phase", "Ready", "Reason", "Parallelism", "Checkpoint", "Age", "Message");
+      List.of(
+          "Job", "Phase", "Ready", "Reason", "Parallelism", "Checkpoint", "URI", "Age", "Message");
 
   /** The generator sorts columns by path, and reads a record component's rules twice. */
   private static final class Tidy implements CRDPostProcessor {
@@ -28,7 +30,14 @@ class CrdTest {
       version
           .getAdditionalPrinterColumns()
           .sort(Comparator.comparing(column -> COLUMNS.indexOf(column.getName())));
-      dropRepeatedRules(version.getSchema().getOpenAPIV3Schema());
+      JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
+      dropRepeatedRules(root);
+      // No annotation reaches the items of a list.
+      JSONSchemaProps jars = root.getProperties().get("spec").getProperties().get("jars");
+      if (jars != null) {
+        jars.getItems().getSchema().setPattern(JobSpec.JAR);
+        jars.getItems().getSchema().setMaxLength(2048L);
+      }
       return crd;
     }
 
@@ -42,21 +51,24 @@ class CrdTest {
   @Test
   void theCommittedDefinitionsMatchTheClasses(@TempDir Path folder) throws IOException {
     new CRDGenerator()
-        .customResourceClasses(List.of(StreamingJob.class))
+        .customResourceClasses(List.of(StreamingJob.class, Savepoint.class))
         .withPostProcessor(new Tidy())
         .withMinQuotes(true)
         .inOutputDir(folder.toFile())
         .generate();
-    String generated = Files.readString(folder.resolve(FILE));
-
-    for (String copy : List.of("../crds", "../helm/millrace/crds")) {
-      Path committed = Path.of(copy, FILE);
-      if (Boolean.getBoolean("millrace.updateCrds")) {
-        Files.writeString(committed, generated);
-      }
-      assertThat(Files.readString(committed))
-          .as("%s is stale; run `mvn test -pl operator -am -Dmillrace.updateCrds`", committed)
-          .isEqualTo(generated);
+    for (String file : FILES) {
+      String generated = Files.readString(folder.resolve(file));
+      assertCurrent(Path.of("../crds", file), generated);
+      assertCurrent(Path.of("../helm/millrace/crds", file), generated);
     }
+  }
+
+  private static void assertCurrent(Path committed, String generated) throws IOException {
+    if (Boolean.getBoolean("millrace.updateCrds")) {
+      Files.writeString(committed, generated);
+    }
+    assertThat(Files.readString(committed))
+        .as("%s is stale; run `mvn test -pl operator -am -Dmillrace.updateCrds`", committed)
+        .isEqualTo(generated);
   }
 }
