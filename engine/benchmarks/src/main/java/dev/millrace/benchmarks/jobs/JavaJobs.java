@@ -9,12 +9,17 @@ import dev.millrace.api.functions.FlatMapFunction;
 import dev.millrace.api.functions.KeyedProcessFunction;
 import dev.millrace.api.functions.OpenContext;
 import dev.millrace.api.functions.co.ProcessJoinFunction;
+import dev.millrace.api.state.MapState;
+import dev.millrace.api.state.MapStateDescriptor;
 import dev.millrace.api.state.ValueState;
 import dev.millrace.api.state.ValueStateDescriptor;
 import dev.millrace.api.tuple.Tuple2;
 import dev.millrace.api.util.Collector;
+import dev.millrace.api.windowing.assigners.EventTimeSessionWindows;
 import dev.millrace.api.windowing.assigners.SlidingEventTimeWindows;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The jobs that {@code compare-java} times on Millrace and, with only the imports changed, on
@@ -60,6 +65,13 @@ public final class JavaJobs {
               .intervalJoin(events(environment, records / 2))
               .between(Duration.ofSeconds(-1), Duration.ofSeconds(1))
               .process(new Difference())
+              .sinkTo(new DiscardingSink<>());
+      case "map-state" ->
+          events(environment, records).process(new Baskets()).sinkTo(new DiscardingSink<>());
+      case "session-windows" ->
+          events(environment, records)
+              .window(EventTimeSessionWindows.withGap(Duration.ofSeconds(3)))
+              .aggregate(new Total())
               .sinkTo(new DiscardingSink<>());
       default -> throw new IllegalArgumentException("There is no job " + arguments[0]);
     }
@@ -123,6 +135,46 @@ public final class JavaJobs {
     public void onTimer(long time, OnTimerContext context, Collector<Long> out) throws Exception {
       out.collect(total.value());
       total.clear();
+    }
+  }
+
+  /** What a user did on one kind of page. */
+  public static final class Basket {
+    public String lastPage;
+    public long amount;
+    public List<String> pages = new ArrayList<>();
+  }
+
+  /** Keeps four baskets for each user, and emits one when it has five pages. */
+  private static final class Baskets extends KeyedProcessFunction<Long, Event, Basket> {
+    private static final String[] KINDS = {"books", "food", "tools", "toys"};
+
+    private transient MapState<String, Basket> baskets;
+
+    @Override
+    public void open(OpenContext context) {
+      baskets =
+          getRuntimeContext()
+              .getMapState(new MapStateDescriptor<>("baskets", String.class, Basket.class));
+    }
+
+    @Override
+    public void processElement(Event event, Context context, Collector<Basket> out)
+        throws Exception {
+      String kind = KINDS[(int) (event.amount() % KINDS.length)];
+      Basket basket = baskets.get(kind);
+      if (basket == null) {
+        basket = new Basket();
+      }
+      basket.lastPage = event.page();
+      basket.amount += event.amount();
+      basket.pages.add(event.page());
+      if (basket.pages.size() == 5) {
+        out.collect(basket);
+        baskets.remove(kind);
+      } else {
+        baskets.put(kind, basket);
+      }
     }
   }
 
