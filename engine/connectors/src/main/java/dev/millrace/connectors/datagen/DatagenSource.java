@@ -52,7 +52,8 @@ record DatagenSource(List<Generator> generators, long total, long rate) implemen
 
     @Override
     public @Nullable Batch poll() {
-      int count = (int) pacer.take(Math.min(batchRows, stripe.remaining(total)), System.nanoTime());
+      long most = Math.min(batchRows, context.batchSize());
+      int count = (int) pacer.take(Math.min(most, stripe.remaining(total)), System.nanoTime());
       if (count == 0) {
         return null;
       }

@@ -184,7 +184,8 @@ public final class Coordinator {
     sources.forEach((node, source) -> enumerators.put(node, source.snapshot()));
     PendingSnapshot parts = new PendingSnapshot(topology, enumerators);
     pending = parts;
-    crew.sendToAll(new Command.Trigger(new Barrier(id, purpose != Purpose.CHECKPOINT, withState)));
+    crew.sendToAll(
+        new Command.Trigger(new Barrier(id, purpose != Purpose.CHECKPOINT, withState, false)));
     // Nothing bounds the last one: firing all that is left can take as long as the job did.
     long deadline = purpose == Purpose.END_OF_INPUT ? NEVER : began + STEP_MILLIS;
     if (!await(parts::isComplete, deadline)) {

@@ -14,6 +14,11 @@ public interface SubtaskContext {
   /** Where results that are meant for standard output go. */
   PrintStream standardOutput();
 
+  /** The most records for a source to read at once. It falls while the job is slow to take them. */
+  default int batchSize() {
+    return Batch.TARGET_SIZE;
+  }
+
   /** Counts, in a metric, a record or value that a format could not read and has passed over. */
   default void countUnreadable() {}
 

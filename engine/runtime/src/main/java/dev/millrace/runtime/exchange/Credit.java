@@ -1,32 +1,54 @@
 package dev.millrace.runtime.exchange;
 
 import dev.millrace.runtime.dataflow.Batch;
+import java.util.ArrayDeque;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 
-/** The room that a channel's receiver has left, counted in records. This is back-pressure. */
+/** The room that a channel's receiver has left. This is back-pressure. */
 public final class Credit {
-  private static final int WINDOW = 6 * Batch.TARGET_SIZE;
+  private static final int MOST_RECORDS = 6 * Batch.TARGET_SIZE;
 
-  /** A small batch can keep a whole read buffer alive, so it is never cheap. */
-  private static final int MIN_PRICE = Batch.TARGET_SIZE / 4;
+  /** A small batch can keep a whole read buffer alive, so their number is bounded too. */
+  private static final int MOST_BATCHES = 24;
 
-  private final Semaphore room = new Semaphore(WINDOW);
+  /** A batch that the receiver has not taken, and how many records were queued with it. */
+  private record Sent(int records, int queued, long at) {}
 
-  public static int price(Batch batch) {
-    return Math.min(Math.max(batch.size(), MIN_PRICE), WINDOW / 2);
+  private final Allowance allowance = new Allowance(MOST_RECORDS);
+  private final ArrayDeque<Sent> underWay = new ArrayDeque<>();
+  private int queued;
+
+  /** Hands the batch to the channel as room comes free, in slices if the receiver is slow. */
+  public void send(Batch batch, Consumer<Batch> channel) {
+    int size = batch.size();
+    for (int from = 0; from < size; ) {
+      int count = spend(size - from);
+      channel.accept(batch.slice(from, from + count));
+      from += count;
+    }
   }
 
-  public void spend(Batch batch) {
+  /** The receiver has taken the oldest batch. */
+  public synchronized void refund() {
+    Sent taken = underWay.remove();
+    queued -= taken.records;
+    allowance.observe(taken.queued, System.nanoTime() - taken.at);
+    notifyAll();
+  }
+
+  private synchronized int spend(int wanted) {
     try {
-      room.acquire(price(batch));
+      while (queued >= allowance.records() || underWay.size() == MOST_BATCHES) {
+        wait();
+      }
     } catch (InterruptedException cancelled) {
       Thread.currentThread().interrupt();
       throw new CancellationException();
     }
-  }
-
-  public void refund(int price) {
-    room.release(price);
+    int count = Math.min(wanted, Math.max(1, allowance.records() / 2));
+    queued += count;
+    underWay.add(new Sent(count, queued, System.nanoTime()));
+    return count;
   }
 }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving ends of all channels of one task. Channels with something to give take turns. */
@@ -52,8 +51,8 @@ public final class Inbox {
     } finally {
       lock.unlock();
     }
-    if (item instanceof Batch batch) {
-      channel.refund.accept(Credit.price(batch));
+    if (item instanceof Batch) {
+      channel.refund.run();
     }
     return new Delivery(channel, item);
   }
@@ -80,7 +79,7 @@ public final class Inbox {
     private final int index;
     private final int input;
     private final ArrayDeque<Object> items = new ArrayDeque<>();
-    private volatile IntConsumer refund = price -> {};
+    private volatile Runnable refund = () -> {};
     private boolean held;
 
     private Channel(int index, int input) {
@@ -97,7 +96,7 @@ public final class Inbox {
     }
 
     /** Says where credit goes when a batch has been taken. */
-    public void refundTo(IntConsumer sender) {
+    public void refundTo(Runnable sender) {
       refund = sender;
     }
 
@@ -127,8 +126,7 @@ public final class Inbox {
       return new Outlet() {
         @Override
         public void send(Batch batch) {
-          credit.spend(batch);
-          put(batch);
+          credit.send(batch, Channel.this::put);
         }
 
         @Override

@@ -30,6 +30,7 @@ final class SourceFeed implements Feed {
   private final boolean aligned;
   private long reportedPosition = Long.MIN_VALUE;
   private int deals;
+  private int polled;
   private boolean hasAllSplits;
   private boolean ended;
   private Report.@Nullable Progress reported;
@@ -48,7 +49,10 @@ final class SourceFeed implements Feed {
         new SplitMixer(
             read,
             read.source().createReader(chain.head()),
-            batch -> chain.process(0, batch),
+            batch -> {
+              polled += batch.size();
+              chain.process(0, batch);
+            },
             watermark -> {
               if (knowsWatermark()) {
                 chain.advance(watermark);
@@ -80,7 +84,7 @@ final class SourceFeed implements Feed {
     if (ended || deals == 0) {
       return Result.DRY;
     }
-    boolean worked = splits.poll();
+    boolean worked = pollSplits();
     if (aligned && reportedPosition != splits.progress().lowest()) {
       reportedPosition = splits.progress().lowest();
       environment.coordinator().accept(new Report.Position(node, subtask, reportedPosition));
@@ -93,6 +97,16 @@ final class SourceFeed implements Feed {
       shareProgress(splits.progress());
     }
     return worked ? Result.WORKED : Result.DRY;
+  }
+
+  private boolean pollSplits() throws IOException {
+    polled = 0;
+    long began = System.nanoTime();
+    boolean worked = splits.poll();
+    if (polled > 0) {
+      chain.head().allowance().observe(polled, System.nanoTime() - began);
+    }
+    return worked;
   }
 
   private boolean knowsWatermark() {

@@ -7,6 +7,7 @@ import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
 import dev.millrace.runtime.dataflow.Output;
 import dev.millrace.runtime.dataflow.UserCodeContext;
+import dev.millrace.runtime.exchange.Allowance;
 import dev.millrace.runtime.exchange.Router;
 import dev.millrace.runtime.exchange.Signal;
 import dev.millrace.runtime.graph.Node;
@@ -36,6 +37,7 @@ final class Step implements UserCodeContext, SinkContext {
   private final List<Step> chained = new ArrayList<>();
   private final List<Router> routers = new ArrayList<>();
 
+  private final Allowance allowance = new Allowance(Batch.TARGET_SIZE);
   private long watermark = Long.MIN_VALUE;
   private long received = Long.MIN_VALUE;
   private long sent = Long.MIN_VALUE;
@@ -182,6 +184,16 @@ final class Step implements UserCodeContext, SinkContext {
   @Override
   public int maxParallelism() {
     return environment.maxParallelism();
+  }
+
+  /** Paces this step if it is a source. */
+  Allowance allowance() {
+    return allowance;
+  }
+
+  @Override
+  public int batchSize() {
+    return allowance.records();
   }
 
   @Override

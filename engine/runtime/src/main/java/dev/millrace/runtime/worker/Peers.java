@@ -71,9 +71,12 @@ final class Peers {
     return new Outlet() {
       @Override
       public void send(Batch batch) {
-        credit.spend(batch);
-        codec.write(batch, begin(frame, id, BATCH));
-        transmit();
+        credit.send(
+            batch,
+            slice -> {
+              codec.write(slice, begin(frame, id, BATCH));
+              transmit();
+            });
       }
 
       @Override
@@ -96,8 +99,8 @@ final class Peers {
               greeting,
               new Link(worker) {
                 @Override
-                void onFrame(ChannelId id, int refund, ByteReader rest) {
-                  Objects.requireNonNull(credits.get(id)).refund(refund);
+                void onFrame(ChannelId id, int unused, ByteReader rest) {
+                  Objects.requireNonNull(credits.get(id)).refund();
                 }
               });
       outgoing.put(worker, connection);
@@ -112,7 +115,7 @@ final class Peers {
       void onFrame(ChannelId id, int kind, ByteReader rest) {
         Inbox.Channel channel = Objects.requireNonNull(deployed().channels.get(id));
         if (kind == BATCH) {
-          channel.refundTo(price -> connection.send(begin(new ByteWriter(), id, price).toArray()));
+          channel.refundTo(() -> connection.send(begin(new ByteWriter(), id, 0).toArray()));
           channel.put(codec(id).read(rest));
         } else {
           channel.put(new Signal(SIGNALS[kind], rest.readLong()));

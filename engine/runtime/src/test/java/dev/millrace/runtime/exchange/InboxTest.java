@@ -7,7 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class InboxTest {
-  private static final Signal BARRIER = new Barrier(7, false, true).toSignal();
+  private static final Signal BARRIER = new Barrier(7, false, true, false).toSignal();
 
   private final Inbox inbox = new Inbox();
 

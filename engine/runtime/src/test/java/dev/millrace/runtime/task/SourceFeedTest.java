@@ -48,7 +48,7 @@ class SourceFeedTest {
     for (long watermark = 1; watermark <= 100; watermark++) {
       commands.add(new Command.SourceWatermark(0, watermark, false));
     }
-    commands.add(new Command.Trigger(new Barrier(1, true, true)));
+    commands.add(new Command.Trigger(new Barrier(1, true, true, false)));
 
     assertThat(new SourceFeed(environment, commands, chain).step(0)).isEqualTo(Feed.Result.STOPPED);
     assertThat(chain.head().watermark()).isEqualTo(100);

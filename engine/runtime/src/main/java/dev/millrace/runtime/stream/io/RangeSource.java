@@ -45,6 +45,7 @@ record RangeSource(
   /** The ranges of a subtask share its generator and its part of the rate. */
   private static final class Subtask implements SourceReader {
     private final Guard guard;
+    private final SubtaskContext subtask;
     private final GeneratorFunction<Long, ?> generator;
     private final UnaryOperator<@Nullable Object> copier;
     private final double nanosPerRecord;
@@ -56,6 +57,7 @@ record RangeSource(
 
     Subtask(RangeSource source, UserContext context) {
       guard = new Guard(source.plan.name());
+      subtask = context.context();
       generator = source.generators.get();
       copier = SourceNodes.copier(source.plan);
       nanosPerRecord = NANOS_PER_SECOND * context.currentParallelism() / source.recordsPerSecond;
@@ -75,12 +77,12 @@ record RangeSource(
     /** After a stall it makes up one second at most. */
     private int allowed(long now) {
       if (nanosPerRecord == 0) {
-        return Batch.TARGET_SIZE;
+        return subtask.batchSize();
       }
       double most = Math.max(1, NANOS_PER_SECOND / nanosPerRecord);
       permits = Math.min(most, permits + (double) (now - refilledAt) / nanosPerRecord);
       refilledAt = now;
-      return (int) Math.min(Batch.TARGET_SIZE, permits);
+      return (int) Math.min(subtask.batchSize(), permits);
     }
 
     private final class Reader implements SplitReader {

@@ -85,10 +85,13 @@ record UserSource(
         guard.call(
             () ->
                 new Reading(
-                    this, source.open(split.id(), positions.decode(split.position()), context)));
+                    this,
+                    subtask,
+                    source.open(split.id(), positions.decode(split.position()), context)));
   }
 
   private static final class Reading implements SplitReader, SplitSource.Output<Object> {
+    private final SubtaskContext subtask;
     private final SplitSource.Reader<Object, Object> reader;
     private final SelfDescribing<Object> positions;
     private final Guard guard;
@@ -96,7 +99,8 @@ record UserSource(
     private final ObjectBatchBuilder records = new ObjectBatchBuilder();
     private boolean finished;
 
-    Reading(UserSource source, SplitSource.Reader<Object, Object> reader) {
+    Reading(UserSource source, SubtaskContext subtask, SplitSource.Reader<Object, Object> reader) {
+      this.subtask = subtask;
       this.reader = reader;
       this.positions = source.positions;
       this.guard = new Guard(source.plan.name());
@@ -114,7 +118,7 @@ record UserSource(
               finished = !reader.poll(this);
             } while (!finished
                 && records.size() > before
-                && records.size() < Batch.TARGET_SIZE
+                && records.size() < subtask.batchSize()
                 && System.nanoTime() - began < LONGEST_BATCH_NANOS);
           });
       return records.size() == 0 ? null : records.build();
