@@ -18,6 +18,10 @@
       <artifactId>millrace-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-runtime</artifactId>
       <type>test-jar</type>

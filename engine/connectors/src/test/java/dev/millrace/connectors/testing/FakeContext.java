@@ -1,6 +1,8 @@
 package dev.millrace.connectors.testing;
 
 import dev.millrace.runtime.connector.SinkContext;
+import dev.millrace.runtime.storage.MemoryStorage;
+import dev.millrace.runtime.storage.Storage;
 import java.io.PrintStream;
 
 /** A subtask whose clock stands still. */
@@ -26,4 +28,12 @@ public record FakeContext(int subtask, int parallelism, long claim, PrintStream 
   public int sinkNumber() {
     return 0;
   }
+
+  @Override
+  public Storage storage() {
+    return new MemoryStorage();
+  }
+
+  @Override
+  public void requestCheckpoint() {}
 }

@@ -80,6 +80,9 @@ public final class SnapshotStore {
   /** Copies a verified snapshot from any storage into this one. */
   public SnapshotInfo copy(SnapshotStore origin, Manifest manifest, long id, long claim)
       throws IOException {
+    if (!manifest.pending().isEmpty()) {
+      OutputFiles.copy(origin.storage, storage);
+    }
     List<StoredState> states = new ArrayList<>();
     for (StoredState state : manifest.states()) {
       List<StateFile> files = new ArrayList<>();

@@ -18,6 +18,11 @@ public interface Sink {
     throw new IllegalStateException("This sink stages no output");
   }
 
+  /** For a sink that needs the job's storage, or keeps a connection from one piece to the next. */
+  default Publisher createPublisher(Publisher.Context context) {
+    return this::publish;
+  }
+
   /**
    * Deletes what earlier claims of this lineage staged. The coordinator calls it once all pieces
    * that the log covers are published. It must leave this claim's and later claims' output alone.

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.connector;
 
 import dev.millrace.runtime.dataflow.SubtaskContext;
+import dev.millrace.runtime.storage.Storage;
 
 /** With the subtask, these tell one writer's output from that of any other, past or present. */
 public interface SinkContext extends SubtaskContext {
@@ -12,4 +13,10 @@ public interface SinkContext extends SubtaskContext {
 
   /** Tells the sinks of one job apart. */
   int sinkNumber();
+
+  /** The job's storage, for output that waits in {@code OutputFiles}. */
+  Storage storage();
+
+  /** Asks for the next checkpoint now, because much output is waiting for it. */
+  void requestCheckpoint();
 }

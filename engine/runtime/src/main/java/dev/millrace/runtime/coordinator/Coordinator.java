@@ -75,6 +75,7 @@ public final class Coordinator {
   private int deployedTasks;
   private int readingSubtasks;
   private int publishingWorkers;
+  private boolean checkpointWanted;
   private long runningSince;
   private long nextFenceCheck;
 
@@ -156,7 +157,8 @@ public final class Coordinator {
       throws IOException, InterruptedException {
     long due = now() + firstDelay;
     while (true) {
-      await(() -> handover != null || readingSubtasks == 0, due);
+      await(() -> handover != null || readingSubtasks == 0 || checkpointWanted, due);
+      checkpointWanted = false;
       Handover asked = handover;
       if (readingSubtasks == 0) {
         snapshot(Purpose.END_OF_INPUT);
@@ -256,6 +258,8 @@ public final class Coordinator {
       Objects.requireNonNull(pending).add(part);
     } else if (report instanceof Report.Position position) {
       alignments.onPosition(position);
+    } else if (report instanceof Report.CheckpointWanted) {
+      checkpointWanted = true;
     } else if (report instanceof Report.Deployed) {
       deployedTasks++;
     } else if (report instanceof Report.SourceEnded) {

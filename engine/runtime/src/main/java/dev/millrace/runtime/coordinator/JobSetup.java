@@ -1,6 +1,7 @@
 package dev.millrace.runtime.coordinator;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.checkpoint.OutputFiles;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.graph.Node;
@@ -32,6 +33,11 @@ public record JobSetup(
 
   /** Deletes what earlier claims have staged and not published. */
   public void discardOutputBefore(String lineage, long claim) {
+    try {
+      OutputFiles.discardBefore(storage, claim);
+    } catch (IOException e) {
+      throw Failure.of("The job's storage", e).toException();
+    }
     for (Node node : graph.nodes()) {
       if (node instanceof Node.Write write) {
         try {

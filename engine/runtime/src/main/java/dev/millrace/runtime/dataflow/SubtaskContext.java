@@ -11,6 +11,14 @@ public interface SubtaskContext {
   /** Processing time, in epoch milliseconds. */
   long now();
 
+  /**
+   * Whether a failed job shows the cause in its status and is started again. If not, a failure ends
+   * the process, so it is better to wait for an outside system that has worked before.
+   */
+  default boolean restartsOnFailure() {
+    return false;
+  }
+
   /** Where results that are meant for standard output go. */
   PrintStream standardOutput();
 

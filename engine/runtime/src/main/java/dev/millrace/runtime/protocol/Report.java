@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Report.SourceEnded.class),
   @JsonSubTypes.Type(Report.Position.class),
   @JsonSubTypes.Type(Report.Published.class),
+  @JsonSubTypes.Type(Report.CheckpointWanted.class),
   @JsonSubTypes.Type(Report.Failed.class)
 })
 public sealed interface Report {
@@ -45,6 +46,9 @@ public sealed interface Report {
   record Position(int node, int subtask, long lowest) implements Report {}
 
   record Published() implements Report {}
+
+  /** A sink holds so much output that the next checkpoint should not wait for its time. */
+  record CheckpointWanted() implements Report {}
 
   record Failed(Failure failure) implements Report {
     public static Failed lost(int worker) {

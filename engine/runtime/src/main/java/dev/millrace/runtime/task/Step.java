@@ -11,9 +11,11 @@ import dev.millrace.runtime.exchange.Allowance;
 import dev.millrace.runtime.exchange.Router;
 import dev.millrace.runtime.exchange.Signal;
 import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.snapshot.StateFiles;
 import dev.millrace.runtime.state.KeyGroupRange;
 import dev.millrace.runtime.state.StateSpec;
+import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.store.OperatorState;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -269,6 +271,21 @@ final class Step implements UserCodeContext, SinkContext {
   @Override
   public int sinkNumber() {
     return node;
+  }
+
+  @Override
+  public Storage storage() {
+    return environment.storage();
+  }
+
+  @Override
+  public void requestCheckpoint() {
+    environment.coordinator().accept(new Report.CheckpointWanted());
+  }
+
+  @Override
+  public boolean restartsOnFailure() {
+    return environment.restartsOnFailure();
   }
 
   private List<Output> targets(int output) {

@@ -28,4 +28,5 @@ public record TaskEnvironment(
     Function<ChannelId, Outlet> outlets,
     Consumer<Report> coordinator,
     Executor background,
-    CountDownLatch started) {}
+    CountDownLatch started,
+    boolean restartsOnFailure) {}

@@ -1,13 +1,11 @@
 package dev.millrace.runtime.worker;
 
-import dev.millrace.runtime.checkpoint.Piece;
-import dev.millrace.runtime.connector.Sink;
+import dev.millrace.runtime.connector.Publisher;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.exchange.ChannelId;
 import dev.millrace.runtime.exchange.Inbox;
 import dev.millrace.runtime.exchange.Outlet;
 import dev.millrace.runtime.graph.Edge;
-import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Failure;
@@ -50,6 +48,7 @@ final class TaskHost implements AutoCloseable {
             thread.setDaemon(true);
             return thread;
           });
+  private final Publishing publishing;
   private boolean closed;
 
   /** Without peers, the whole job runs here. */
@@ -66,6 +65,9 @@ final class TaskHost implements AutoCloseable {
     this.metrics = metrics;
     this.coordinator = coordinator;
     this.peers = peers;
+    this.publishing =
+        new Publishing(
+            setup.graph(), new Publisher.Context(setup.storage(), peers != null), coordinator);
   }
 
   synchronized void obey(Command command) {
@@ -77,7 +79,7 @@ final class TaskHost implements AutoCloseable {
     } else if (command instanceof Command.Start) {
       background.execute(this::start);
     } else if (command instanceof Command.Publish publish) {
-      background.execute(() -> publish(publish.pieces()));
+      publishing.publish(publish.pieces());
     } else {
       tasks.stream().filter(task -> concerns(command, task)).forEach(task -> task.tell(command));
     }
@@ -109,7 +111,8 @@ final class TaskHost implements AutoCloseable {
             id -> outlet(topology, id),
             coordinator,
             background,
-            started);
+            started,
+            peers != null);
     for (int node = 0; node < topology.size(); node++) {
       for (int subtask = 0; subtask < topology.parallelism(node); subtask++) {
         if (topology.head(node) == node && topology.worker(subtask) == worker) {
@@ -156,24 +159,6 @@ final class TaskHost implements AutoCloseable {
     }
   }
 
-  private void publish(List<Piece> pieces) {
-    Map<String, Sink> sinks = new HashMap<>();
-    for (Node node : setup.graph().nodes()) {
-      if (node instanceof Node.Write write) {
-        sinks.put(write.id(), write.sink());
-      }
-    }
-    for (Piece piece : pieces) {
-      try {
-        Objects.requireNonNull(sinks.get(piece.sink())).publish(piece.content());
-      } catch (IOException | RuntimeException | Error e) {
-        coordinator.accept(new Report.Failed(Failure.of("Publishing to " + piece.sink(), e)));
-        return;
-      }
-    }
-    coordinator.accept(new Report.Published());
-  }
-
   /** Ends all tasks. One that hangs is left behind, which the job log makes safe. */
   @Override
   public void close() {
@@ -181,6 +166,7 @@ final class TaskHost implements AutoCloseable {
       closed = true;
     }
     tasks.forEach(Task::cancel);
+    publishing.close();
     if (peers != null) {
       peers.close();
     }

@@ -41,7 +41,8 @@ class SourceFeedTest {
             channel -> null,
             reports::add,
             Runnable::run,
-            new CountDownLatch(0));
+            new CountDownLatch(0),
+            false);
     Chain chain = new Chain(environment, 0, 0);
     chain.open();
     BlockingQueue<Command> commands = new LinkedBlockingQueue<>();

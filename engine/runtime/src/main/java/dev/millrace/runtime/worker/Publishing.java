@@ -1,0 +1,94 @@
+package dev.millrace.runtime.worker;
+
+import dev.millrace.runtime.checkpoint.Piece;
+import dev.millrace.runtime.connector.Publisher;
+import dev.millrace.runtime.connector.Sink;
+import dev.millrace.runtime.graph.JobGraph;
+import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.protocol.Report;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Publishes one worker's pieces under one claim. Sinks and subtasks go side by side. */
+final class Publishing implements AutoCloseable {
+  private static final long CANCEL_MILLIS = 5000;
+
+  private record Origin(String sink, int subtask) {}
+
+  private final Map<String, Sink> sinks = new HashMap<>();
+  private final Map<Origin, Publisher> publishers = new ConcurrentHashMap<>();
+  private final Publisher.Context context;
+  private final Consumer<Report> coordinator;
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "publisher");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  Publishing(JobGraph graph, Publisher.Context context, Consumer<Report> coordinator) {
+    this.context = context;
+    this.coordinator = coordinator;
+    for (Node node : graph.nodes()) {
+      if (node instanceof Node.Write write) {
+        sinks.put(write.id(), write.sink());
+      }
+    }
+  }
+
+  /** Returns at once, and reports when all pieces are out or one has failed. */
+  void publish(List<Piece> pieces) {
+    Map<Origin, List<Piece>> shares =
+        pieces.stream()
+            .collect(Collectors.groupingBy(piece -> new Origin(piece.sink(), piece.subtask())));
+    AtomicInteger unfinished = new AtomicInteger(shares.size());
+    shares.forEach(
+        (origin, share) ->
+            threads.execute(
+                () -> {
+                  if (publish(origin, share) && unfinished.decrementAndGet() == 0) {
+                    coordinator.accept(new Report.Published());
+                  }
+                }));
+  }
+
+  private boolean publish(Origin origin, List<Piece> pieces) {
+    try {
+      Sink sink = Objects.requireNonNull(sinks.get(origin.sink));
+      Publisher publisher =
+          publishers.computeIfAbsent(origin, unused -> sink.createPublisher(context));
+      for (Piece piece : pieces) {
+        publisher.publish(piece.content());
+      }
+      return true;
+    } catch (IOException | RuntimeException | Error e) {
+      if (!threads.isShutdown()) {
+        coordinator.accept(new Report.Failed(Failure.of("Publishing to " + origin.sink, e)));
+      }
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+    try {
+      threads.awaitTermination(CANCEL_MILLIS, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    publishers.values().forEach(Publisher::close);
+  }
+}
