@@ -1,12 +1,10 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.RefusedException;
-import dev.millrace.runtime.util.JarLoader;
 import dev.millrace.runtime.util.Suggestions;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -20,14 +18,12 @@ final class EntryPoint {
   private EntryPoint() {}
 
   /** Runs none of the jar's code. Without a class name, takes the one that the jar names. */
-  static Method main(Path jar, @Nullable String className) {
-    if (!Files.exists(jar)) {
-      throw new RefusedException(jar + " does not exist. Check the path.");
-    }
-    try (JarFile archive = new JarFile(jar.toFile())) {
+  static Method main(String jar, Path file, ClassLoader loader, @Nullable String className) {
+    try (JarFile archive = new JarFile(file.toFile())) {
       String name = className != null ? className : declaredMain(archive.getManifest());
       if (name == null) {
-        throw new RefusedException(jar + " names no main class. Give one with --main-class.");
+        throw new RefusedException(
+            jar + " names no main class. Give one with --main-class or spec.java.mainClass.");
       }
       if (archive.getEntry(name.replace('.', '/') + ".class") == null) {
         List<String> classes =
@@ -44,7 +40,7 @@ final class EntryPoint {
                 + "."
                 + (hint.isEmpty() ? " Give its full name, with its package." : hint));
       }
-      return mainOf(Class.forName(name, false, new JarLoader(jar.toUri().toURL())));
+      return mainOf(Class.forName(name, false, loader));
     } catch (IOException e) {
       throw new RefusedException(jar + " cannot be read as a jar (" + e.getMessage() + ").", e);
     } catch (ClassNotFoundException | LinkageError e) {
@@ -52,7 +48,7 @@ final class EntryPoint {
     }
   }
 
-  static RefusedException unlinked(Path jar, Throwable cause) {
+  static RefusedException unlinked(String jar, Throwable cause) {
     String mend =
         cause instanceof UnsupportedClassVersionError
             ? "Compile it for Java " + Runtime.version().feature() + "."

@@ -8,6 +8,7 @@ import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.Program;
 import dev.millrace.runtime.stream.batch.UserCode;
 import dev.millrace.runtime.stream.plan.PipelineCompiler;
+import dev.millrace.runtime.util.JarLoader;
 import dev.millrace.sql.script.ProgramOptions;
 import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
@@ -33,27 +34,39 @@ final class JarProgram implements JobRunner {
   private static final long TICK_MILLIS = 50;
 
   /** A call of {@code execute()}. The caller cancels the outcome if it no longer wants the job. */
-  record Submission(Pipeline pipeline, CompletableFuture<Boolean> outcome) {}
+  record Submission(JarProgram program, Pipeline pipeline, CompletableFuture<Boolean> outcome) {
+    PlannedJob plan() {
+      return program.plan(this);
+    }
+  }
 
-  private final Path jar;
+  private final JobDefinition definition;
+  private final List<String> arguments;
+  private final String jar;
+  private final JarLoader loader;
   private final Method main;
   private final Map<String, String> given;
   private final Terminal terminal;
   private final BlockingQueue<Optional<Submission>> submissions = new LinkedBlockingQueue<>();
   private volatile @Nullable Throwable thrown;
 
-  JarProgram(Path jar, @Nullable String mainClass, Map<String, String> options, Terminal terminal) {
-    this.jar = jar;
+  /** Takes the files of {@link JobDefinition#allJars}. */
+  JarProgram(JobDefinition definition, List<Path> files, Terminal terminal) {
+    JobDefinition.Java java = Objects.requireNonNull(definition.java());
+    this.definition = definition;
+    this.arguments = java.arguments();
+    this.jar = new JarLocation(java.jar(), definition.environment()).toString();
+    this.loader = new JarLoader(files);
     this.terminal = terminal;
-    this.given = ProgramOptions.merge(Map.of(), options, this::notice);
-    this.main = EntryPoint.main(jar, mainClass);
+    this.given = ProgramOptions.merge(Map.of(), definition.options(), this::notice);
+    this.main = EntryPoint.main(jar, files.get(0), loader, java.mainClass());
   }
 
   /** From now on {@code System.out} goes to that stream. */
-  JarProgram start(List<String> arguments, PrintStream standardOutput) {
+  JarProgram start(PrintStream standardOutput) {
     System.setOut(new PrintStream(standardOutput, true, java.nio.charset.StandardCharsets.UTF_8));
-    Thread thread = new Thread(() -> callMain(arguments), "main");
-    thread.setContextClassLoader(main.getDeclaringClass().getClassLoader());
+    Thread thread = new Thread(this::callMain, "main");
+    thread.setContextClassLoader(loader);
     thread.setDaemon(true);
     thread.start();
     return this;
@@ -90,14 +103,12 @@ final class JarProgram implements JobRunner {
     }
   }
 
-  PlannedJob plan(Submission submission) {
+  private PlannedJob plan(Submission submission) {
     Pipeline pipeline = submission.pipeline();
     Map<String, String> options = ProgramOptions.merge(pipeline.options(), given, this::notice);
-    JobGraph graph = PipelineCompiler.compile(pipeline, main.getDeclaringClass().getClassLoader());
+    JobGraph graph = loader.inContext(() -> PipelineCompiler.compile(pipeline, loader));
     return PlannedJob.of(
-        new JobDefinition(jar.toString(), "", given, Map.of()),
-        new Program(graph, options, List.of(), ""),
-        terminal);
+        definition, new Program(graph, options, List.of(), ""), submission, terminal);
   }
 
   String name() {
@@ -112,7 +123,7 @@ final class JarProgram implements JobRunner {
   @Override
   public void run(Pipeline pipeline) throws InterruptedException {
     CompletableFuture<Boolean> outcome = new CompletableFuture<>();
-    submissions.add(Optional.of(new Submission(pipeline, outcome)));
+    submissions.add(Optional.of(new Submission(this, pipeline, outcome)));
     try {
       outcome.get();
     } catch (ExecutionException e) {
@@ -122,7 +133,7 @@ final class JarProgram implements JobRunner {
     }
   }
 
-  private void callMain(List<String> arguments) {
+  private void callMain() {
     JobRunner.CHOSEN.set(this);
     try {
       main.invoke(null, (Object) arguments.toArray(String[]::new));

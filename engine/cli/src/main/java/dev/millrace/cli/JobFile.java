@@ -3,7 +3,6 @@ package dev.millrace.cli;
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.graph.JobSettings;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -13,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -49,6 +48,12 @@ final class JobFile {
   @Option(names = "-D", paramLabel = "KEY=VALUE", description = "An option, as in SET.")
   private Map<String, String> options = new LinkedHashMap<>();
 
+  @Option(
+      names = "--jar",
+      paramLabel = "JAR",
+      description = "A jar with functions, drivers or connectors: a path, or an https or s3 URI.")
+  private List<String> jars = new ArrayList<>();
+
   Path path() {
     return path;
   }
@@ -58,16 +63,13 @@ final class JobFile {
     return name.endsWith(".yaml") || name.endsWith(".yml") || name.endsWith(".json");
   }
 
-  boolean isJar() {
-    return isJar(path);
+  private boolean isJar() {
+    return path.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
   }
 
-  static boolean isJar(Path file) {
-    return file.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
-  }
-
-  JarProgram startJar(Terminal terminal, PrintStream standardOutput) {
-    return new JarProgram(path, mainClass, given(), terminal).start(arguments, standardOutput);
+  /** Empty for a jar. */
+  String text() {
+    return isJar() ? "" : readText(path);
   }
 
   private Map<String, String> given() {
@@ -82,25 +84,37 @@ final class JobFile {
     options.put(key, value);
   }
 
-  JobDefinition parse(String text, Consumer<String> notices) {
-    if (mainClass != null || !arguments.isEmpty()) {
+  JobDefinition parse(String text, Terminal terminal) {
+    if (!isJar() && (mainClass != null || !arguments.isEmpty())) {
       throw new RefusedException(
           path + " is no jar, so it takes neither --main-class nor arguments. Give one file.");
     }
     JobDefinition written =
         isManifest()
             ? new ManifestReader(path.toString(), text).read()
-            : new JobDefinition(path.toString(), text, Map.of(), Map.of());
+            : new JobDefinition(
+                path.toString(),
+                text,
+                isJar() ? new JobDefinition.Java(path.toString(), mainClass, arguments) : null,
+                List.of(),
+                Map.of(),
+                Map.of());
     Map<String, String> merged = new LinkedHashMap<>(written.options());
     given()
         .forEach(
             (key, value) -> {
               String replaced = merged.put(key, value);
               if (replaced != null && !replaced.equals(value)) {
-                notices.accept("The command line's '" + key + "' wins over the manifest's.");
+                terminal.tell("Notice: The command line's '" + key + "' wins over the manifest's.");
               }
             });
-    return new JobDefinition(written.fileName(), written.sql(), merged, written.variables());
+    return new JobDefinition(
+        written.fileName(),
+        written.sql(),
+        written.java(),
+        Stream.concat(written.jars().stream(), jars.stream()).toList(),
+        merged,
+        written.variables());
   }
 
   static String readText(Path file) {

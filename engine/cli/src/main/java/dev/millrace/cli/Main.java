@@ -35,6 +35,7 @@ public final class Main {
     } catch (Error e) {
       terminal.tell("Error: " + Failure.of("millrace", e).message());
     } finally {
+      LocalJars.deleteDownloads();
       // Otherwise the shutdown hook would wait for ever for a command that has died.
       shutdown.exit(status);
     }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Takes from a StreamingJob manifest what matters to a run in one process. */
 final class ManifestReader {
@@ -26,6 +27,8 @@ final class ManifestReader {
   private static final Set<String> SPEC_FIELDS =
       Set.of(
           "sql",
+          "java",
+          "jars",
           "parallelism",
           "slotsPerPod",
           "maxParallelism",
@@ -70,7 +73,12 @@ final class ManifestReader {
         "a list of `{name: NAME, value: VALUE}`");
     requireKnown(job, "/spec/checkpoints", Set.of("interval", "retain"));
     JsonNode sql = job.at("/spec/sql");
-    if (!sql.isTextual()) {
+    requireShape(job, "/spec/jars", ManifestReader::isPlainList, "a list of paths or URIs");
+    JobDefinition.Java java = java(job);
+    if (java != null && job.path("spec").hasNonNull("sql")) {
+      throw refuse("/spec/java", "a job has either spec.sql or spec.java. Remove one.");
+    }
+    if (java == null && !sql.isTextual()) {
       throw refuse("/spec/sql", "spec.sql must hold the job's script. Write it after `sql: |`.");
     }
     Map<String, String> options = new LinkedHashMap<>();
@@ -92,7 +100,34 @@ final class ManifestReader {
     }
     // Blank lines in front make the script's errors name the lines of the manifest.
     int linesBefore = line("/spec/sql") - (sql.asText().contains("\n") ? 0 : 1);
-    return new JobDefinition(fileName, "\n".repeat(linesBefore) + sql.asText(), options, variables);
+    return new JobDefinition(
+        fileName,
+        "\n".repeat(linesBefore) + sql.asText(),
+        java,
+        texts(job.at("/spec/jars")),
+        options,
+        variables);
+  }
+
+  private JobDefinition.@Nullable Java java(JsonNode job) {
+    if (!job.path("spec").hasNonNull("java")) {
+      return null;
+    }
+    requireKnown(job, "/spec/java", Set.of("jar", "mainClass", "args"));
+    requireShape(job, "/spec/java", java -> java.path("jar").isTextual(), "`jar: PATH`");
+    requireShape(job, "/spec/java/mainClass", JsonNode::isTextual, "the name of a class");
+    requireShape(job, "/spec/java/args", ManifestReader::isPlainList, "a list of words");
+    JsonNode java = job.at("/spec/java");
+    return new JobDefinition.Java(
+        java.path("jar").asText(), java.path("mainClass").textValue(), texts(java.path("args")));
+  }
+
+  private static boolean isPlainList(JsonNode value) {
+    return value.isArray() && value.valueStream().allMatch(ManifestReader::isPlain);
+  }
+
+  private static List<String> texts(JsonNode list) {
+    return list.valueStream().map(JsonNode::asText).toList();
   }
 
   private String checked(String field, String key, String value) {

@@ -30,6 +30,6 @@ final class ManifestWatch {
       return null;
     }
     handled = seen;
-    return PlannedJob.of(file, seen, terminal);
+    return PlannedJob.of(file.parse(seen, terminal), terminal, terminal.out());
   }
 }

@@ -6,6 +6,7 @@ import dev.millrace.runtime.storage.MemoryStorage;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +54,14 @@ final class RunCommand implements Callable<Integer> {
     if (stateDirectory != null) {
       file.set(JobSettings.STATE_DIRECTORY, stateDirectory);
     }
-    if (file.isJar()) {
-      runJar();
+    String text = file.text();
+    JobDefinition definition = file.parse(text, terminal);
+    ManifestWatch watch = file.isManifest() ? new ManifestWatch(file, text, terminal) : null;
+    if (definition.java() != null) {
+      runJar(new JarProgram(definition, definition.localJars(), terminal), watch);
       return 0;
     }
-    String text = JobFile.readText(file.path());
-    PlannedJob job = PlannedJob.of(file, text, terminal);
+    PlannedJob job = PlannedJob.of(definition, terminal, terminal.out());
     terminal.out().print(job.answers());
     if (job.graph().nodes().isEmpty()) {
       if (job.answers().isEmpty()) {
@@ -66,25 +69,33 @@ final class RunCommand implements Callable<Integer> {
       }
       return 0;
     }
-    supervisor(job, 1)
-        .run(job, file.isManifest() ? new ManifestWatch(file, text, terminal) : null, () -> false);
+    supervisor(job, 1).run(job, watch, () -> false);
     return 0;
   }
 
-  private void runJar() throws IOException, InterruptedException {
-    JarProgram program = file.startJar(terminal, terminal.out());
+  private void runJar(JarProgram first, @Nullable ManifestWatch watch)
+      throws IOException, InterruptedException {
+    JarProgram program = first.start(terminal.out());
     int jobs = 0;
     for (JarProgram.Submission next = program.next(shutdown);
         next != null;
         next = program.next(shutdown)) {
       try {
-        PlannedJob job = program.plan(next);
-        supervisor(job, ++jobs).run(job, null, next.outcome()::isCancelled);
+        PlannedJob job = next.plan();
+        jobs++;
+        // An edit yields a program's first job, so only that job can follow it.
+        PlannedJob last =
+            supervisor(job, jobs).run(job, jobs == 1 ? watch : null, next.outcome()::isCancelled);
+        next = last.submission();
+        if (next == null) {
+          return;
+        }
+        program = next.program();
         if (!shutdown.isRequested()) {
           next.outcome().complete(true);
         }
       } catch (MillraceException e) {
-        next.outcome().completeExceptionally(e);
+        Objects.requireNonNull(next).outcome().completeExceptionally(e);
       }
     }
     if (jobs == 0 && !shutdown.isRequested()) {

@@ -47,12 +47,14 @@ final class Supervisor {
     }
   }
 
-  void run(PlannedJob first, @Nullable ManifestWatch watch, BooleanSupplier unwanted)
+  /** Returns the last edit that it has moved to. */
+  PlannedJob run(PlannedJob first, @Nullable ManifestWatch watch, BooleanSupplier unwanted)
       throws InterruptedException {
     PlannedJob job = first;
-    while (job != null) {
-      job = new Run(job, watch).supervise(unwanted);
+    for (PlannedJob next = first; next != null; next = new Run(job, watch).supervise(unwanted)) {
+      job = next;
     }
+    return job;
   }
 
   private LocalJob local(PlannedJob job) {

@@ -9,12 +9,15 @@ import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.worker.Worker;
 import dev.millrace.runtime.worker.WorkerIdentity;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,11 +30,14 @@ import picocli.CommandLine.Parameters;
     description = "Runs one worker of a job, as the operator's pods do.")
 final class WorkerCommand implements Callable<Integer> {
   private final Terminal terminal;
-  private @Nullable JarProgram jar;
+  private @Nullable List<Path> jarFiles;
   private JarProgram.@Nullable Submission first;
 
-  @Option(names = "--program", required = true, description = "The SQL script, or the jar.")
-  private Path program = Path.of("");
+  @Option(names = "--program", required = true, description = "A .sql script, or a jar's location.")
+  private String program = "";
+
+  @Option(names = "--jar", description = "The location of a further jar.")
+  private List<String> jars = new ArrayList<>();
 
   @Option(names = "--main-class", description = "Default: the one that the jar names.")
   private @Nullable String mainClass;
@@ -97,30 +103,61 @@ final class WorkerCommand implements Callable<Integer> {
   }
 
   private JobSetup plan(Storage storage) {
-    PlannedJob job = JobFile.isJar(program) ? planJar() : planScript();
+    JobDefinition definition =
+        program.endsWith(".sql")
+            ? new JobDefinition(
+                "spec.sql", JobFile.readText(Path.of(program)), null, jars, options, Map.of())
+            : new JobDefinition(
+                "spec.java",
+                "",
+                new JobDefinition.Java(program, mainClass, arguments),
+                jars,
+                options,
+                Map.of());
+    if (jarFiles == null) {
+      jarFiles = pin(definition, storage);
+    }
+    PlannedJob job =
+        definition.java() == null
+            ? planScript(definition, jarFiles)
+            : planJar(definition, jarFiles);
     return new JobSetup(job.graph(), job.settings(), slots, storage, true, Set.of());
   }
 
-  private PlannedJob planScript() {
-    JobDefinition definition =
-        new JobDefinition("spec.sql", JobFile.readText(program), options, Map.of());
-    PlannedJob job = PlannedJob.of(definition, terminal);
+  private List<Path> pin(JobDefinition definition, Storage storage) {
+    // A restarted container finds its folder again, so copies do not pile up.
+    UUID worker =
+        UUID.nameUUIDFromBytes(
+            String.join(" ", location, resource, revision, index).getBytes(StandardCharsets.UTF_8));
+    Path folder = Path.of(System.getProperty("java.io.tmpdir"), "millrace-jars-" + worker);
+    try {
+      return new PinnedJars(storage, resource, revision, folder)
+          .files(
+              definition.allJars().stream()
+                  .map(jar -> new JarLocation(jar, definition.environment()))
+                  .toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private PlannedJob planScript(JobDefinition definition, List<Path> files) {
+    PlannedJob job = PlannedJob.of(definition, definition.compile(files), null, terminal);
     if (job.graph().nodes().isEmpty()) {
       throw new RefusedException("spec.sql has no INSERT, so there is nothing to run. Add one.");
     }
     return job;
   }
 
-  private PlannedJob planJar() {
+  private PlannedJob planJar(JobDefinition definition, List<Path> files) {
     // Planning is tried again after a refusal, and a main that waits in execute() must not pile up.
-    if (jar == null || first == null) {
-      jar = new JarProgram(program, mainClass, options, terminal).start(arguments, terminal.out());
-      first = jar.first();
+    if (first == null) {
+      first = new JarProgram(definition, files, terminal).start(terminal.out()).first();
     }
     if (first.pipeline().steps().stream().anyMatch(step -> step.operation() instanceof Collect)) {
       throw new RefusedException(
           "executeAndCollect() needs a job in one process. Write to a sink instead.");
     }
-    return jar.plan(first);
+    return first.plan();
   }
 }

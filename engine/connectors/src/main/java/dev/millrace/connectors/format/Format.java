@@ -4,10 +4,10 @@ import dev.millrace.connectors.option.Options;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
 import dev.millrace.runtime.table.OptionException;
+import dev.millrace.runtime.util.JarLoader;
 import dev.millrace.runtime.util.Suggestions;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -28,8 +28,7 @@ public interface Format {
   /** The format that the given option names. */
   static Format named(Options options, String option) {
     Map<String, Format> formats = new TreeMap<>();
-    ServiceLoader.load(Format.class, Format.class.getClassLoader())
-        .forEach(format -> formats.put(format.name(), format));
+    JarLoader.services(Format.class).forEach(format -> formats.put(format.name(), format));
     String choices = "one of '" + String.join("', '", formats.keySet()) + "'";
     String name = options.required(option, choices);
     Format format = formats.get(name);

@@ -7,13 +7,13 @@ import dev.millrace.runtime.table.TableConnector;
 import dev.millrace.runtime.table.TableSink;
 import dev.millrace.runtime.table.TableSource;
 import dev.millrace.runtime.util.Durations;
+import dev.millrace.runtime.util.JarLoader;
 import dev.millrace.runtime.util.Suggestions;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.catalog.Settings;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 
 /** Finds a table's connector, and reads the options that mean the same for all of them. */
@@ -24,8 +24,7 @@ final class Connectors {
 
   Connectors(List<TableConnector> more) {
     more.forEach(each -> byName.put(each.name(), each));
-    ServiceLoader.load(TableConnector.class, TableConnector.class.getClassLoader())
-        .forEach(each -> byName.put(each.name(), each));
+    JarLoader.services(TableConnector.class).forEach(each -> byName.put(each.name(), each));
   }
 
   TableSource source(CatalogTable table, ZoneId zone) {

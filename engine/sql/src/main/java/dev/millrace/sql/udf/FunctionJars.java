@@ -3,10 +3,7 @@ package dev.millrace.sql.udf;
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.table.functions.UserDefinedFunction;
 import dev.millrace.runtime.util.JarLoader;
-import java.io.UncheckedIOException;
-import java.net.MalformedURLException;
 import java.net.URI;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,13 +27,13 @@ public final class FunctionJars {
   public Class<? extends UserDefinedFunction> load(String name, List<String> jars) {
     List<Path> files = new ArrayList<>(jars.stream().map(FunctionJars::file).toList());
     files.addAll(added);
-    Class<?> found = find(name, loaders.computeIfAbsent(files, FunctionJars::loader));
+    Class<?> found = find(name, loaders.computeIfAbsent(files, JarLoader::new));
     if (found == null) {
       found = find(name, Thread.currentThread().getContextClassLoader());
     }
     if (found == null) {
       throw new RefusedException(
-          "There is no class named '%s'. Check the name, and give its jar with USING JAR or ADD JAR."
+          "There is no class named '%s'. Check the name, and give its jar with USING JAR, in spec.jars or with --jar."
               .formatted(name));
     }
     if (!UserDefinedFunction.class.isAssignableFrom(found)) {
@@ -59,22 +56,10 @@ public final class FunctionJars {
     }
   }
 
-  private static ClassLoader loader(List<Path> files) {
-    URL[] locations = new URL[files.size()];
-    try {
-      for (int i = 0; i < locations.length; i++) {
-        locations[i] = files.get(i).toUri().toURL();
-      }
-    } catch (MalformedURLException e) {
-      throw new UncheckedIOException(e);
-    }
-    return new JarLoader(locations);
-  }
-
   private static Path file(String jar) {
     if (jar.contains("://") && !jar.startsWith("file:")) {
       throw new RefusedException(
-          "Only local jars are supported. Download this one, and give its path.");
+          "A script names only local jars. Give this one in spec.jars or with --jar.");
     }
     Path file;
     try {
