@@ -34,6 +34,7 @@ final class CsvDecoder implements Decoder {
   private final boolean blankLineIsRow;
   private boolean atFirstRecord;
   private int lines;
+  private int endOfRecord;
 
   CsvDecoder(List<Field> columns, int[] wanted, CsvSettings settings, Notices notices) {
     this.columns = columns;
@@ -90,6 +91,11 @@ final class CsvDecoder implements Decoder {
   }
 
   @Override
+  public int endOfBadLine(byte[] data, int from) {
+    return endOfRecord;
+  }
+
+  @Override
   public void decodeMessage(byte[] data, int from, int to) {
     int at = from;
     do {
@@ -111,6 +117,7 @@ final class CsvDecoder implements Decoder {
       return INCOMPLETE;
     }
     lines = fields.lines();
+    endOfRecord = next;
     try {
       if (!atFirstRecord || !advice.skipsFirstRecord(data)) {
         decodeFields(data, from, next);

@@ -38,6 +38,13 @@ public interface Decoder {
     return lineFeed + 1;
   }
 
+  /**
+   * Where the next record begins, after {@link #decodeLine} has thrown on the one at that place.
+   */
+  default int endOfBadLine(byte[] data, int from) {
+    return ByteSearch.indexOf(data, from, (byte) '\n') + 1;
+  }
+
   /** False if records may be binary, or text in another encoding. */
   default boolean expectsUtf8() {
     return true;

@@ -41,8 +41,17 @@ public interface Format {
     return format;
   }
 
-  /** How one table is read. */
-  record Decoding(ChangeMode changeMode, DecoderFactory decoders) {}
+  /**
+   * How one table is read.
+   *
+   * @param metadata what the format offers to metadata columns. A decoder is asked for the first of
+   *     them by the index that follows the last column's, and so on.
+   */
+  record Decoding(ChangeMode changeMode, List<Field> metadata, DecoderFactory decoders) {
+    public Decoding(ChangeMode changeMode, DecoderFactory decoders) {
+      this(changeMode, List.of(), decoders);
+    }
+  }
 
   /** How one table is written: APPEND or RETRACT, and an encoder for each thread. */
   record Encoding(ChangeMode changeMode, Supplier<Encoder> encoders) {}

@@ -7,9 +7,22 @@ import dev.millrace.runtime.row.DataType;
 public final class MalformedRecordException extends MillraceException {
   private static final int EXCERPT_LENGTH = 60;
 
+  private final String fault;
+
   /** The message is made of whole sentences. */
   public MalformedRecordException(String message) {
-    super(message);
+    this(message, "");
+  }
+
+  /** The way out is empty, or begins with a space. */
+  MalformedRecordException(String fault, String wayOut) {
+    super(fault + wayOut);
+    this.fault = fault;
+  }
+
+  /** The message, without the advice on how to keep the job running. */
+  public String fault() {
+    return fault;
   }
 
   /** A value that does not suit its column. The mend is empty, or begins with a space. */

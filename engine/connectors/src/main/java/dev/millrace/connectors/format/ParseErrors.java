@@ -15,7 +15,7 @@ public record ParseErrors(boolean ignored, String option) {
   public void badRecord(MalformedRecordException problem, Notices notices) {
     if (!ignored) {
       throw new MalformedRecordException(
-          "%s To go on past bad data, set '%s' = 'true'.".formatted(problem.getMessage(), option));
+          problem.fault(), " To go on past bad data, set '%s' = 'true'.".formatted(option));
     }
     notices.countUnreadable();
     notices.once("skipped", () -> problem.getMessage() + " Such records are skipped.");

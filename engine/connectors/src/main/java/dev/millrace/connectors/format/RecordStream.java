@@ -22,6 +22,7 @@ public final class RecordStream {
   private final String name;
   private final boolean reusesBuffer;
   private int bufferBytes;
+  private BadRecords badRecords = BadRecords.FAIL;
 
   // The buffer holds whole lines from position to end, and the start of another up to filled.
   private byte[] data = new byte[0];
@@ -50,6 +51,11 @@ public final class RecordStream {
     this.bufferBytes = (int) Math.max(MIN_BUFFER_BYTES, Math.min(BUFFER_BYTES, expectedBytes + 1));
   }
 
+  /** Without this, a malformed record fails the read. */
+  public void sendBadRecordsTo(BadRecords target) {
+    badRecords = target;
+  }
+
   /** The bytes before the next record. */
   public long offset() {
     return bufferOffset + Math.min(position, filled);
@@ -70,18 +76,21 @@ public final class RecordStream {
       fill();
     }
     decoder.begin(data, line == 1);
-    try {
-      decodeRecords();
-    } catch (MalformedRecordException e) {
-      throw malformed(e.getMessage());
-    }
+    decodeRecords();
     return decoder.rows().build();
   }
 
   private void decodeRecords() {
     Rows rows = decoder.rows();
     while (position < end && rows.size() < Batch.TARGET_SIZE) {
-      int next = decoder.decodeLine(data, position, end, exhausted);
+      int before = rows.size();
+      int next;
+      try {
+        next = decoder.decodeLine(data, position, end, exhausted);
+      } catch (MalformedRecordException e) {
+        rows.truncate(before);
+        next = reject(e);
+      }
       if (next == Decoder.INCOMPLETE) {
         needsMore = true;
         return;
@@ -90,6 +99,20 @@ public final class RecordStream {
       line += decoder.linesInRecord();
     }
     needsMore = position == end;
+  }
+
+  private int reject(MalformedRecordException problem) {
+    int next = decoder.endOfBadLine(data, position);
+    int to = next;
+    while (to > position && (data[to - 1] == '\n' || data[to - 1] == '\r')) {
+      to--;
+    }
+    badRecords.add(place(), new Bytes(data, position, to - position), problem);
+    return next;
+  }
+
+  private String place() {
+    return name + ", line " + line;
   }
 
   private void fill() throws IOException {
@@ -132,6 +155,6 @@ public final class RecordStream {
   }
 
   private MillraceException malformed(@Nullable String problem) {
-    return new MillraceException("Cannot read " + name + ", line " + line + ": " + problem);
+    return new MillraceException("Cannot read " + place() + ": " + problem);
   }
 }

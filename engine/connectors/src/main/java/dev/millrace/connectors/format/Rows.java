@@ -67,11 +67,16 @@ public final class Rows {
     for (int i = 0; i < columns.length; i++) {
       columns[i].set(row, values.get(i));
     }
+    endRow(change);
+  }
+
+  /** Ends a row of any kind. */
+  public void endRow(byte change) {
     if (change != Change.INSERT) {
       if (changes == null) {
         changes = new byte[capacity];
       }
-      changes[row] = change;
+      changes[size] = change;
     }
     endRow();
   }
@@ -81,6 +86,19 @@ public final class Rows {
     for (Column column : columns) {
       column.clear(size);
     }
+  }
+
+  /** Takes back the rows from that one on, and any that was begun. */
+  public void truncate(int rows) {
+    for (int row = rows; row < Math.min(size + 1, capacity); row++) {
+      for (Column column : columns) {
+        column.clear(row);
+      }
+      if (changes != null) {
+        changes[row] = Change.INSERT;
+      }
+    }
+    size = rows;
   }
 
   /** Hands over the rows, and starts anew. */

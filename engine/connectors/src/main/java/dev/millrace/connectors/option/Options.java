@@ -41,6 +41,26 @@ public final class Options {
     return new Options(values, known, key(name) + ".");
   }
 
+  /** A view in which that option, unless the user gives it, has that value. It need not be read. */
+  public Options withDefault(String name, String value) {
+    Map<String, String> more = new HashMap<>(values);
+    more.putIfAbsent(key(name), value);
+    return new Options(more, known, prefix);
+  }
+
+  /** All options of this view, by the rest of their keys. */
+  public Map<String, String> all() {
+    Map<String, String> found = new TreeMap<>();
+    values.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            known.add(key);
+            found.put(key.substring(prefix.length()), value);
+          }
+        });
+    return found;
+  }
+
   /** The whole key, as the user writes it. */
   public String key(String name) {
     return prefix + name;

@@ -30,6 +30,11 @@ public interface SubtaskContext {
   /** Counts, in a metric, a record or value that a format could not read and has passed over. */
   default void countUnreadable() {}
 
+  /** Takes a source's unreadable records; null if its table names no dead-letter table. */
+  default @Nullable Output deadLetters() {
+    return null;
+  }
+
   /** What a printed line begins with: the label, if any, and the subtask, if there are several. */
   default String printPrefix(String label) {
     String prefix =

@@ -17,6 +17,11 @@ public interface TableSource {
     return false;
   }
 
+  /** Whether its readers give unreadable records to their context's {@code deadLetters()}. */
+  default boolean hasDeadLetters() {
+    return false;
+  }
+
   /** The keys that metadata columns can read, with their types. */
   default Map<String, DataType> metadata() {
     return Map.of();

@@ -221,6 +221,11 @@ final class Step implements UserCodeContext, SinkContext {
   }
 
   @Override
+  public @Nullable Output deadLetters() {
+    return targets(DeadLetter.OUTPUT).isEmpty() ? null : output(DeadLetter.OUTPUT);
+  }
+
+  @Override
   public OperatorState state() {
     if (state == null) {
       throw new IllegalStateException("Node " + node + " declares no state");

@@ -1,0 +1,44 @@
+package dev.millrace.connectors.format;
+
+/**
+ * What becomes of the records that a source's format cannot read: they go to the table's
+ * dead-letter table, or else fail the job. Each leaves before its split's position moves past it,
+ * so checkpoints cover it exactly as they cover the rows around it.
+ */
+public final class BadRecords {
+  /** Fails on each. */
+  public static final BadRecords FAIL = new BadRecords(null, () -> 0);
+
+  private static final Logger LOG = LoggerFactory.getLogger(BadRecords.class);
+
+  private final @Nullable Output deadLetters;
+  private final LongSupplier clock;
+  private boolean told;
+
+  private BadRecords(@Nullable Output deadLetters, LongSupplier clock) {
+    this.deadLetters = deadLetters;
+    this.clock = clock;
+  }
+
+  /** For one subtask's readers, which may use it only while they are polled. */
+  public static BadRecords of(SubtaskContext context) {
+    return new BadRecords(context.deadLetters(), context::now);
+  }
+
+  /**
+   * Returns if the source is to go on. The caller takes back the record's rows, by {@link
+   * Rows#truncate}.
+   *
+   * @param origin where the record is, such as {@code topic orders, partition 1, offset 7}
+   */
+  public void add(String origin, Bytes record, MalformedRecordException problem) {
+    if (deadLetters == null) {
+      throw new MillraceException("Cannot read " + origin + ": " + problem.getMessage());
+    }
+    if (!told) {
+      told = true;
+      LOG.warn("{}: {} Such records go to the dead-letter table.", origin, problem.fault());
+    }
+    deadLetters.emit(DeadLetter.of(origin, problem.fault(), record, clock.getAsLong()));
+  }
+}
