@@ -1,5 +1,15 @@
 package dev.millrace.connectors.format;
 
+import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.connector.DeadLetter;
+import dev.millrace.runtime.dataflow.Output;
+import dev.millrace.runtime.dataflow.SubtaskContext;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /**
  * What becomes of the records that a source's format cannot read: they go to the table's
  * dead-letter table, or else fail the job. Each leaves before its split's position moves past it,

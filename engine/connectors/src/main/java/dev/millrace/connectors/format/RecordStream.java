@@ -1,6 +1,7 @@
 package dev.millrace.connectors.format;
 
 import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.row.RowBatch;

@@ -1,5 +1,14 @@
 package dev.millrace.runtime.connector;
 
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.row.Change;
+import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.DataType.Kind;
+import dev.millrace.runtime.row.Field;
+import dev.millrace.runtime.row.RowBatch;
+import dev.millrace.runtime.row.RowBatchBuilder;
+import java.util.List;
+
 /** The batches in which a source hands over the records that it cannot read. */
 public final class DeadLetter {
   /** The output of a source's node that carries them. */

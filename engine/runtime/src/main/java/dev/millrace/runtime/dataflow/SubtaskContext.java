@@ -1,6 +1,7 @@
 package dev.millrace.runtime.dataflow;
 
 import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
 
 /** Where in a job a piece of code runs. */
 public interface SubtaskContext {

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.task;
 
 import dev.millrace.runtime.checkpoint.StoredState;
+import dev.millrace.runtime.connector.DeadLetter;
 import dev.millrace.runtime.connector.SinkContext;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.Operator;
