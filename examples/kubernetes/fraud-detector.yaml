@@ -1,5 +1,5 @@
 # Runs the Java job in examples/fraud-detector. First copy its jar onto a claim named "fraud",
-# or build it into an image that starts FROM Millrace's and set spec.image.
+# or give an https or s3 URI, or build it into an image that starts FROM Millrace's.
 apiVersion: millrace.dev/v1alpha1
 kind: StreamingJob
 metadata:
@@ -8,6 +8,6 @@ spec:
   java:
     jar: /data/fraud-detector.jar
     mainClass: com.example.fraud.FraudJob
-    args: ["1000000000"]
+    args: ["1000000000", "/data/alerts"]
   storage:
     claimName: fraud

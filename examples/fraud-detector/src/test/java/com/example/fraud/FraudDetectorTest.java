@@ -34,8 +34,8 @@ class FraudDetectorTest {
   @Test
   void theWholeJobFindsEachFraud() throws Exception {
     assertEquals(
-        List.of("card7 paid 50 cents, then 90017", "card7 paid 50 cents, then 90117"),
-        Jobs.run(2, () -> FraudJob.main(new String[] {"200"})));
+        List.of("card0 paid 50 cents, then 90010", "card1 paid 50 cents, then 90021"),
+        Jobs.run(2, () -> FraudJob.main(new String[] {"30"})).stream().sorted().toList());
   }
 
   private void pay(String card, long cents, long time) {

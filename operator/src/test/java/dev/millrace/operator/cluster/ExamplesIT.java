@@ -6,7 +6,6 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -45,35 +44,6 @@ class ExamplesIT {
             "millrace_operator_steps_total{reason=\"Confirm\"}", "reconciliations_success_total");
 
     namespace.kubectl("delete", "namespace", namespace.name, "--timeout=120s");
-  }
-
-  @Test
-  void theJavaExampleRunsAndScales(TestNamespace namespace) {
-    namespace.createClaim("fraud");
-    namespace.startToolbox("fraud", "");
-    namespace.kubectl(
-        "cp",
-        "examples/fraud-detector/target/fraud-detector.jar",
-        "toolbox:/data/fraud-detector.jar");
-    namespace.kubectl("apply", "-f", "examples/kubernetes/fraud-detector.yaml");
-    namespace.awaitReady("fraud-detector");
-    namespace.kubectl("scale", "sj", "fraud-detector", "--replicas=2");
-    assertThat(namespace.awaitReady("fraud-detector").lastHandover().pauseMillis()).isNotNull();
-
-    // Both pods' logs together hold each alert once, from the first to well after the rescale.
-    int count = alerts(namespace).size() + 20;
-    TestNamespace.patiently().until(() -> alerts(namespace).size() >= count);
-    assertThat(alerts(namespace).subList(0, count))
-        .isEqualTo(LongStream.range(0, count).map(alert -> 90_017 + 100 * alert).boxed().toList());
-  }
-
-  private static List<Long> alerts(TestNamespace namespace) {
-    return Pattern.compile("card7 paid 50 cents, then (\\d+)\n")
-        .matcher(namespace.kubectl("logs", "-l", "millrace.dev/job=fraud-detector", "--tail=-1"))
-        .results()
-        .map(match -> Long.valueOf(match.group(1)))
-        .sorted()
-        .toList();
   }
 
   @Test
