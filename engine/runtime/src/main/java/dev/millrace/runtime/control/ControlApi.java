@@ -74,6 +74,12 @@ public final class ControlApi {
   /** POST to any worker: gives up the storage and assigns parallelism 0. */
   public static final String RELEASE = "/v1/release";
 
+  /**
+   * GET from worker 0 of the running revision: the graph and counters of the whole job, as {@code
+   * JobFigures}. 409 from any other worker, and until records flow.
+   */
+  public static final String FIGURES = "/v1/figures";
+
   /** GET without a token: 200 once the process serves requests. */
   public static final String HEALTH = "/healthz";
 

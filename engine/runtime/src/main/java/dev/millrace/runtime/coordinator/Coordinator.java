@@ -10,6 +10,8 @@ import dev.millrace.runtime.exchange.Barrier;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.log.Ownership;
+import dev.millrace.runtime.metrics.JobFigures;
+import dev.millrace.runtime.metrics.SnapshotFigures;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
 import java.io.IOException;
@@ -76,7 +78,8 @@ public final class Coordinator {
   private int readingSubtasks;
   private int publishingWorkers;
   private boolean checkpointWanted;
-  private long runningSince;
+  private volatile long runningSince;
+  private volatile SnapshotFigures snapshotFigures = SnapshotFigures.NONE;
   private long nextFenceCheck;
 
   public Coordinator(JobSetup setup, Ownership ownership, Listener listener) {
@@ -91,6 +94,24 @@ public final class Coordinator {
 
   public Crew crew() {
     return crew;
+  }
+
+  /** Asks the workers for their figures, from any thread. Null until records flow. */
+  public @Nullable JobFigures figures() throws InterruptedException {
+    return runningSince == 0
+        ? null
+        : JobFigures.of(
+            topology,
+            setup.settings().maxParallelism(),
+            ownership.assignment(),
+            ownership.claim(),
+            runningSince,
+            crew.measure(ownership.claim()),
+            snapshotFigures);
+  }
+
+  public SnapshotFigures snapshotFigures() {
+    return snapshotFigures;
   }
 
   /**
@@ -207,6 +228,11 @@ public final class Coordinator {
     publish(parts.pieces());
     snapshots.collect(ownership.state().snapshots(), ownership.claim());
     ownership.trim();
+    SnapshotFigures before = snapshotFigures;
+    snapshotFigures =
+        before.plus(
+            new SnapshotFigures.Completed(snapshot, now() - began, parts.bytes()),
+            ownership.state().view(0).pauseMillis());
     listener.snapshotCompleted(snapshot, now() - began);
   }
 

@@ -1,5 +1,7 @@
 package dev.millrace.runtime.coordinator;
 
+import dev.millrace.runtime.metrics.SubtaskFigures;
+import dev.millrace.runtime.metrics.Survey;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
 import java.util.List;
@@ -20,6 +22,7 @@ public final class Crew {
 
   private final AtomicReferenceArray<@Nullable Member> members;
   private final BlockingQueue<Object> events = new LinkedBlockingQueue<>();
+  private final Survey survey = new Survey();
 
   public Crew(int size) {
     members = new AtomicReferenceArray<>(size);
@@ -34,7 +37,16 @@ public final class Crew {
   }
 
   public void report(Report report) {
-    events.add(report);
+    if (report instanceof Report.Measured measured) {
+      survey.answer(measured.round(), measured.figures());
+    } else {
+      events.add(report);
+    }
+  }
+
+  /** From any thread, once all have joined. It does not wait for the coordinator's own thread. */
+  List<SubtaskFigures> measure(long claim) throws InterruptedException {
+    return survey.take(members.length(), round -> sendToAll(new Command.Measure(claim, round)));
   }
 
   void wakeUp() {

@@ -6,6 +6,7 @@ import dev.millrace.runtime.checkpoint.StoredState;
 import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.protocol.Report.NodeSnapshot;
+import dev.millrace.runtime.snapshot.StateFile;
 import dev.millrace.runtime.state.StateSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Gathers the tasks' parts of one snapshot. */
 final class PendingSnapshot {
@@ -40,6 +42,13 @@ final class PendingSnapshot {
 
   List<Piece> pieces() {
     return pieces;
+  }
+
+  long bytes() {
+    return states().stream()
+        .flatMap(state -> Stream.concat(state.files().stream(), state.unkeyedFiles().stream()))
+        .mapToLong(StateFile::size)
+        .sum();
   }
 
   List<StoredState> states() {

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.exchange;
 
 import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.metrics.TaskClock;
 import java.util.ArrayDeque;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -40,7 +41,7 @@ public final class Credit {
   private synchronized int spend(int wanted) {
     try {
       while (queued >= allowance.records() || underWay.size() == MOST_BATCHES) {
-        wait();
+        TaskClock.awaitRoom(this::wait);
       }
     } catch (InterruptedException cancelled) {
       Thread.currentThread().interrupt();

@@ -29,6 +29,11 @@ public final class Inbox {
     return channels.size();
   }
 
+  /** The input to which each channel belongs. */
+  public int[] inputs() {
+    return channels.stream().mapToInt(Channel::input).toArray();
+  }
+
   /**
    * Takes the next item, or returns null after the wait. A channel that delivers a barrier is held
    * until {@link #resume}, which is what aligns barriers.

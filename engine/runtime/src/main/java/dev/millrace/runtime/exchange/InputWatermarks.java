@@ -1,6 +1,8 @@
 package dev.millrace.runtime.exchange;
 
 import java.util.Arrays;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Combines the watermarks of a task's channels: the lowest of those that are not idle. */
 public final class InputWatermarks {
@@ -20,6 +22,17 @@ public final class InputWatermarks {
 
   public void setIdle(int channel, boolean isIdle) {
     idle[channel] = isIdle;
+  }
+
+  /** A copy with some of the channels. */
+  public InputWatermarks only(IntPredicate wanted) {
+    int[] channels = IntStream.range(0, idle.length).filter(wanted).toArray();
+    InputWatermarks part = new InputWatermarks(channels.length);
+    for (int i = 0; i < channels.length; i++) {
+      part.watermarks[i] = watermarks[channels[i]];
+      part.idle[i] = idle[channels[i]];
+    }
+    return part;
   }
 
   /** Whether some channel is idle, and all others have ended. */

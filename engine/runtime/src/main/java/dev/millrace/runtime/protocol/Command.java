@@ -17,6 +17,7 @@ import java.util.List;
   @JsonSubTypes.Type(Command.AddSplits.class),
   @JsonSubTypes.Type(Command.SourceWatermark.class),
   @JsonSubTypes.Type(Command.ReadLimit.class),
+  @JsonSubTypes.Type(Command.Measure.class),
   @JsonSubTypes.Type(Command.Publish.class)
 })
 public sealed interface Command {
@@ -55,6 +56,9 @@ public sealed interface Command {
 
   /** An aligned source pauses the splits whose watermark is above this. */
   record ReadLimit(int node, long watermark) implements Command {}
+
+  /** Answer with {@link Report.Measured}. */
+  record Measure(long claim, long round) implements Command {}
 
   record Publish(List<Piece> pieces) implements Command {}
 }

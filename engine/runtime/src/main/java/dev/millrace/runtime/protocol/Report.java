@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.checkpoint.SplitState;
+import dev.millrace.runtime.metrics.SubtaskFigures;
 import dev.millrace.runtime.snapshot.StateFile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
   @JsonSubTypes.Type(Report.Progress.class),
   @JsonSubTypes.Type(Report.SourceEnded.class),
   @JsonSubTypes.Type(Report.Position.class),
+  @JsonSubTypes.Type(Report.Measured.class),
   @JsonSubTypes.Type(Report.Published.class),
   @JsonSubTypes.Type(Report.CheckpointWanted.class),
   @JsonSubTypes.Type(Report.Failed.class)
@@ -44,6 +46,9 @@ public sealed interface Report {
 
   /** The {@link SourceProgress#lowest} watermark of one subtask of an aligned source. */
   record Position(int node, int subtask, long lowest) implements Report {}
+
+  /** The figures of all tasks of one worker. */
+  record Measured(long round, List<SubtaskFigures> figures) implements Report {}
 
   record Published() implements Report {}
 

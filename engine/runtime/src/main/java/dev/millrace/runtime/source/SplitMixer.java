@@ -100,6 +100,19 @@ public final class SplitMixer {
     return ready.isEmpty() && waiting.isEmpty();
   }
 
+  public int size() {
+    return ready.size() + waiting.size();
+  }
+
+  /** The records that wait in the splits that can tell; unknown if there are only others. */
+  public long backlog() {
+    return Stream.concat(ready.stream(), waiting.stream())
+        .mapToLong(it -> it.reader == null ? source.backlog(it.split) : it.reader.backlog())
+        .filter(records -> records != SplitReader.UNKNOWN_BACKLOG)
+        .reduce(Long::sum)
+        .orElse(isEmpty() ? 0 : SplitReader.UNKNOWN_BACKLOG);
+  }
+
   public long nanosUntilReady() {
     long wait = mayRead() ? 0 : Long.MAX_VALUE;
     long now = System.nanoTime();

@@ -10,6 +10,8 @@ import dev.millrace.runtime.exchange.Outlet;
 import dev.millrace.runtime.exchange.Router;
 import dev.millrace.runtime.exchange.Signal;
 import dev.millrace.runtime.graph.Topology;
+import dev.millrace.runtime.metrics.Stopwatch;
+import dev.millrace.runtime.metrics.TaskClock;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.protocol.Report.NodeSnapshot;
@@ -36,6 +38,7 @@ final class Chain {
   private final int subtask;
   private final List<Step> steps;
   private final List<Step> opened = new ArrayList<>();
+  private final TaskClock clock = new TaskClock();
   private long watermark = Long.MIN_VALUE;
   private boolean idle;
 
@@ -46,7 +49,7 @@ final class Chain {
     Map<Integer, Step> members = new LinkedHashMap<>();
     for (int node = head; node < topology.size(); node++) {
       if (topology.head(node) == head) {
-        members.put(node, new Step(environment, node, subtask));
+        members.put(node, new Step(environment, node, subtask, clock));
       }
     }
     for (Step step : members.values()) {
@@ -85,6 +88,10 @@ final class Chain {
     }
   }
 
+  TaskClock clock() {
+    return clock;
+  }
+
   Step head() {
     return steps.get(0);
   }
@@ -113,7 +120,7 @@ final class Chain {
 
   void flush() {
     for (Step step : steps) {
-      step.operator().flush();
+      step.timed(Operator::flush);
     }
   }
 
@@ -127,7 +134,7 @@ final class Chain {
     for (Step step : steps) {
       Operator operator = step.operator();
       if (operator.nextWakeUp() <= now) {
-        operator.onProcessingTime(now);
+        step.timed(due -> due.onProcessingTime(now));
       }
       next = Math.min(next, operator.nextWakeUp());
     }
@@ -156,7 +163,9 @@ final class Chain {
     for (Step step : steps) {
 
       if (step.operator() instanceof SinkOperator sink) {
+        Stopwatch caller = clock.switchTo(step.meters().busy);
         pieces.addAll(sink.stage());
+        clock.switchTo(caller);
       } else if (step.hasState()) {
         captured.add(
             new Captured(
@@ -205,6 +214,7 @@ final class Chain {
   }
 
   void close() {
+    clock.stop();
     for (Step step : opened) {
       try {
         step.close();

@@ -5,8 +5,11 @@ import dev.millrace.runtime.exchange.Barrier;
 import dev.millrace.runtime.exchange.Inbox;
 import dev.millrace.runtime.exchange.InputWatermarks;
 import dev.millrace.runtime.exchange.Signal;
+import dev.millrace.runtime.metrics.SubtaskFigures.InputWatermark;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Feeds a chain from its inbox, combining watermarks and aligning barriers. */
 final class ChannelFeed implements Feed {
@@ -20,11 +23,23 @@ final class ChannelFeed implements Feed {
     this.inbox = inbox;
     this.chain = chain;
     this.watermarks = new InputWatermarks(inbox.channels());
+    chain.head().meters().watchInputs(watermarksByInput(inbox.inputs(), watermarks));
+  }
+
+  /** Another thread reads these without a lock, and so may see them a moment late. */
+  private static Supplier<List<InputWatermark>> watermarksByInput(
+      int[] inputs, InputWatermarks watermarks) {
+    return () ->
+        IntStream.of(inputs)
+            .distinct()
+            .mapToObj(input -> watermarks.only(channel -> inputs[channel] == input))
+            .map(input -> InputWatermark.of(input.combined(), input.isIdle()))
+            .toList();
   }
 
   @Override
   public Result step(long waitNanos) throws IOException, InterruptedException {
-    Inbox.Delivery delivery = inbox.poll(waitNanos);
+    Inbox.Delivery delivery = chain.clock().awaitInput(waitNanos, inbox::poll);
     if (delivery == null) {
       return Result.DRY;
     }

@@ -1,7 +1,7 @@
 package dev.millrace.runtime.task;
 
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -11,17 +11,17 @@ final class LateRecords {
   private static final long QUIET_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final String operator;
-  private final LongAdder metric;
+  private final AtomicLong metric;
   private long unreported;
   private long reportedAt = System.nanoTime() - QUIET_NANOS;
 
-  LateRecords(String operator, LongAdder metric) {
+  LateRecords(String operator, AtomicLong metric) {
     this.operator = operator;
     this.metric = metric;
   }
 
   void add(int records) {
-    metric.add(records);
+    metric.addAndGet(records);
     unreported += records;
   }
 

@@ -43,6 +43,7 @@ final class SourceFeed implements Feed {
     this.node = chain.head().node();
     this.subtask = chain.head().subtask();
     Node.Read read = (Node.Read) environment.topology().node(node);
+    chain.head().meters().watchInputs(List::of);
     this.timed = read.eventTime() != null;
     this.aligned = read.alignment() != null;
     this.splits =
@@ -65,7 +66,8 @@ final class SourceFeed implements Feed {
     long wait = Math.min(waitNanos, splits.nanosUntilReady());
     // All at once: watermarks can come faster than batches leave, and would queue up before a
     // barrier.
-    for (Command command = commands.poll(wait, TimeUnit.NANOSECONDS);
+    for (Command command =
+            chain.clock().awaitInput(wait, nanos -> commands.poll(nanos, TimeUnit.NANOSECONDS));
         command != null;
         command = commands.poll()) {
       if (command instanceof Command.Trigger trigger) {
@@ -80,6 +82,9 @@ final class SourceFeed implements Feed {
         chain.advance(shared.watermark());
         chain.setIdle(shared.idle());
       }
+    }
+    if (deals > 0 && chain.head().meters().isBacklogDue()) {
+      chain.head().meters().setBacklog(splits.backlog(), splits.size());
     }
     if (ended || deals == 0) {
       return Result.DRY;

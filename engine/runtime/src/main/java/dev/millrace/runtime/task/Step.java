@@ -12,6 +12,9 @@ import dev.millrace.runtime.exchange.Allowance;
 import dev.millrace.runtime.exchange.Router;
 import dev.millrace.runtime.exchange.Signal;
 import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.metrics.StepMeters;
+import dev.millrace.runtime.metrics.Stopwatch;
+import dev.millrace.runtime.metrics.TaskClock;
 import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.snapshot.StateFiles;
 import dev.millrace.runtime.state.KeyGroupRange;
@@ -23,6 +26,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +38,8 @@ final class Step implements UserCodeContext, SinkContext {
   private final Operator operator;
   private final @Nullable OperatorState state;
   private final @Nullable OperatorState unkeyedState;
-  private final JobMetrics.NodeMetrics metrics;
+  private final TaskClock clock;
+  private final StepMeters meters;
   private final LateRecords late;
   private final List<List<Output>> outputs = new ArrayList<>();
   private final List<Step> chained = new ArrayList<>();
@@ -44,16 +49,17 @@ final class Step implements UserCodeContext, SinkContext {
   private long watermark = Long.MIN_VALUE;
   private long received = Long.MIN_VALUE;
   private long sent = Long.MIN_VALUE;
-  private long reportedBytes;
   private long snapshotId;
 
-  Step(TaskEnvironment environment, int node, int subtask) {
+  Step(TaskEnvironment environment, int node, int subtask, TaskClock clock) {
     this.environment = environment;
     this.node = node;
     this.subtask = subtask;
     Node definition = environment.topology().node(node);
-    this.metrics = environment.metrics().node(node);
-    this.late = new LateRecords(definition.name(), metrics.lateRecords());
+    this.clock = clock;
+    this.meters =
+        environment.metrics().open(environment.deployment().claim(), node, subtask, clock);
+    this.late = new LateRecords(definition.name(), meters.lateRecords);
     if (definition instanceof Node.Transform transform) {
       this.operator = transform.operator().get();
     } else if (definition instanceof Node.Write write) {
@@ -97,8 +103,17 @@ final class Step implements UserCodeContext, SinkContext {
   }
 
   void process(int input, Batch batch) {
-    metrics.records().add(batch.size());
+    meters.recordsIn.addAndGet(batch.size());
+    Stopwatch caller = clock.switchTo(meters.busy);
     operator.process(input, batch);
+    clock.switchTo(caller);
+  }
+
+  /** Counts the time that some other work of the operator takes as this step's. */
+  void timed(Consumer<Operator> work) {
+    Stopwatch caller = clock.switchTo(meters.busy);
+    work.accept(operator);
+    clock.switchTo(caller);
   }
 
   /** After a restore, the stored watermark stands in for any lower one, so no window reopens. */
@@ -109,17 +124,23 @@ final class Step implements UserCodeContext, SinkContext {
     }
     received = raised;
     watermark = raised;
+    meters.watermarkIn.setRelease(raised);
     if (raised == Operator.END_OF_TIME) {
       // Later steps take this watermark for the end of their input, so no record may trail it.
       operator.flush();
     }
-    emitWatermark(operator.onWatermark(raised));
+    if (state == null) {
+      emitWatermark(operator.onWatermark(raised));
+    } else {
+      timed(stateful -> emitWatermark(stateful.onWatermark(raised)));
+    }
   }
 
   @Override
   public void emitWatermark(long outgoing) {
     if (outgoing > sent) {
       sent = outgoing;
+      meters.watermarkOut.setRelease(outgoing);
       chained.forEach(next -> next.advance(outgoing));
       signal(new Signal(Signal.Kind.WATERMARK, outgoing));
     }
@@ -146,18 +167,13 @@ final class Step implements UserCodeContext, SinkContext {
     late.reportIfDue();
     if (state != null) {
       state.expire();
-      reportStateBytes(state.sizeInBytes());
+      meters.stateBytes.set(state.sizeInBytes());
     }
   }
 
   void close() {
     late.report();
-    reportStateBytes(0);
-    environment
-        .metrics()
-        .gauges()
-        .keySet()
-        .removeIf(id -> id.node() == node && id.subtask() == subtask);
+    meters.close();
     operator.close();
   }
 
@@ -168,6 +184,10 @@ final class Step implements UserCodeContext, SinkContext {
 
   int node() {
     return node;
+  }
+
+  StepMeters meters() {
+    return meters;
   }
 
   Operator operator() {
@@ -206,7 +226,7 @@ final class Step implements UserCodeContext, SinkContext {
 
   @Override
   public void gauge(String name, DoubleSupplier value) {
-    environment.metrics().gauges().put(new JobMetrics.GaugeId(node, subtask, name), value);
+    meters.gauges.put(name, value);
   }
 
   @Override
@@ -214,6 +234,7 @@ final class Step implements UserCodeContext, SinkContext {
     List<Output> targets = targets(index);
     return batch -> {
       if (batch.size() > 0) {
+        meters.recordsOut.addAndGet(batch.size());
         for (Output target : targets) {
           target.emit(batch);
         }
@@ -242,6 +263,11 @@ final class Step implements UserCodeContext, SinkContext {
   @Override
   public void droppedLate(int records) {
     late.add(records);
+  }
+
+  @Override
+  public void countUnreadable() {
+    meters.unreadableRecords.incrementAndGet();
   }
 
   @Override
@@ -299,11 +325,6 @@ final class Step implements UserCodeContext, SinkContext {
       outputs.add(new ArrayList<>());
     }
     return outputs.get(output);
-  }
-
-  private void reportStateBytes(long bytes) {
-    metrics.stateBytes().add(bytes - reportedBytes);
-    reportedBytes = bytes;
   }
 
   /** Stands for a source, whose task does the reading. */

@@ -86,6 +86,7 @@ public final class Task {
         chain.open();
         environment.coordinator().accept(new Report.Deployed());
         environment.started().await();
+        chain.clock().start(chain.head().meters().busy);
         Feed feed =
             readsSource()
                 ? new SourceFeed(environment, commands, chain)

@@ -3,6 +3,7 @@ package dev.millrace.runtime.task;
 import dev.millrace.runtime.exchange.ChannelId;
 import dev.millrace.runtime.exchange.Outlet;
 import dev.millrace.runtime.graph.Topology;
+import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.storage.Storage;

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.WorkerStatus;
+import dev.millrace.runtime.metrics.JobFigures;
 import dev.millrace.runtime.network.Token;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.util.Json;
@@ -29,6 +30,8 @@ final class ControlServer implements AutoCloseable {
     boolean release() throws IOException;
 
     String metrics();
+
+    @Nullable JobFigures figures() throws InterruptedException;
   }
 
   private interface Change {
@@ -96,6 +99,7 @@ final class ControlServer implements AutoCloseable {
     }
     return switch (call) {
       case "GET " + ControlApi.STATUS -> change(() -> true);
+      case "GET " + ControlApi.FIGURES -> figures();
       case "POST " + ControlApi.RELEASE -> change(actions::release);
       case "POST " + ControlApi.ASSIGN, "POST " + ControlApi.HANDOVER -> {
         AssignRequest request = readRequest(exchange);
@@ -107,6 +111,18 @@ final class ControlServer implements AutoCloseable {
       }
       default -> Reply.text(404, "This worker has no such call.\n");
     };
+  }
+
+  private Reply figures() {
+    try {
+      JobFigures figures = actions.figures();
+      if (figures != null) {
+        return new Reply(200, "application/json", Json.write(figures));
+      }
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+    }
+    return Reply.text(409, "This worker does not coordinate a running job.\n");
   }
 
   private static @Nullable AssignRequest readRequest(HttpExchange exchange) {

@@ -36,7 +36,6 @@ final class Duty {
   private final JobLog log;
   private final Participant participant;
   private final Consumer<Standing> standing;
-  private final Coordinator.Listener meters;
 
   private long checkedEntry = -1;
   private long followedClaim;
@@ -49,14 +48,12 @@ final class Duty {
       WorkerIdentity identity,
       JobLog log,
       Participant participant,
-      Consumer<Standing> standing,
-      Coordinator.Listener meters) {
+      Consumer<Standing> standing) {
     this.setup = setup;
     this.identity = identity;
     this.log = log;
     this.participant = participant;
     this.standing = standing;
-    this.meters = meters;
   }
 
   /** Returns only by being interrupted. */
@@ -163,7 +160,6 @@ final class Duty {
 
               @Override
               public void snapshotCompleted(SnapshotInfo snapshot, long millis) {
-                meters.snapshotCompleted(snapshot, millis);
                 trouble = null;
                 backOffMillis = 0;
                 show(snapshot.savepoint() ? State.STOPPING : State.RUNNING, null);

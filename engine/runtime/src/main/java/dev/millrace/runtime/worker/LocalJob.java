@@ -13,11 +13,12 @@ import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.log.JobLog;
 import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.log.Ownership;
+import dev.millrace.runtime.metrics.JobFigures;
+import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.DamagedStateException;
 import dev.millrace.runtime.storage.MemoryStorage;
 import dev.millrace.runtime.storage.Storage;
-import dev.millrace.runtime.task.JobMetrics;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.security.SecureRandom;
@@ -33,7 +34,7 @@ public final class LocalJob {
   private final PrintStream standardOutput;
   private final JobLog log;
   private final JobMetrics metrics;
-  private @Nullable Coordinator coordinator;
+  private volatile @Nullable Coordinator coordinator;
   private @Nullable Boolean stopWithState;
 
   /** Goes on from the newest snapshot in the storage, if there is one. */
@@ -48,7 +49,7 @@ public final class LocalJob {
         new JobSetup(graph, settings, Integer.MAX_VALUE, storage, durable, discardedStates);
     this.standardOutput = standardOutput;
     this.log = new JobLog(storage, new SecureRandom());
-    this.metrics = new JobMetrics(graph.nodes().size());
+    this.metrics = new JobMetrics();
   }
 
   /** Runs a bounded job to its end, keeping nothing. */
@@ -57,8 +58,10 @@ public final class LocalJob {
         .run(new Coordinator.Listener() {});
   }
 
-  public JobMetrics metrics() {
-    return metrics;
+  /** From any thread, while the job runs. Null until records flow. */
+  public @Nullable JobFigures figures() throws InterruptedException {
+    Coordinator running = coordinator;
+    return running == null ? null : running.figures();
   }
 
   /** Throws {@link RefusedException} unless this job could start from that snapshot. */

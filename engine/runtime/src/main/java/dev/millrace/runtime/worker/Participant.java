@@ -9,13 +9,15 @@ import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.log.Claim;
 import dev.millrace.runtime.log.Ownership;
+import dev.millrace.runtime.metrics.JobFigures;
+import dev.millrace.runtime.metrics.JobMetrics;
+import dev.millrace.runtime.metrics.WorkerPage;
 import dev.millrace.runtime.network.Connection;
 import dev.millrace.runtime.network.Greeting;
 import dev.millrace.runtime.network.Greeting.Purpose;
 import dev.millrace.runtime.network.Transport;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
-import dev.millrace.runtime.task.JobMetrics;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -90,6 +92,18 @@ final class Participant implements AutoCloseable {
     }
     current.coordinator.handOver(request, true);
     return true;
+  }
+
+  /** Null unless this worker coordinates a running job. */
+  @Nullable JobFigures figures() throws InterruptedException {
+    Lead current = lead;
+    return current == null ? null : current.coordinator.figures();
+  }
+
+  WorkerPage.Content page() {
+    Lead current = lead;
+    return new WorkerPage.Content(
+        setup.graph(), metrics, current == null ? null : current.coordinator.snapshotFigures());
   }
 
   /** Obeys a claim's coordinator until it hangs up. Returns false if it never gave a command. */

@@ -7,10 +7,10 @@ import dev.millrace.runtime.exchange.Inbox;
 import dev.millrace.runtime.exchange.Outlet;
 import dev.millrace.runtime.graph.Edge;
 import dev.millrace.runtime.graph.Topology;
+import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.protocol.Report;
-import dev.millrace.runtime.task.JobMetrics;
 import dev.millrace.runtime.task.Task;
 import dev.millrace.runtime.task.TaskEnvironment;
 import java.io.IOException;
@@ -78,6 +78,8 @@ final class TaskHost implements AutoCloseable {
       deploy(deployment);
     } else if (command instanceof Command.Start) {
       background.execute(this::start);
+    } else if (command instanceof Command.Measure measure) {
+      coordinator.accept(new Report.Measured(measure.round(), metrics.read(measure.claim())));
     } else if (command instanceof Command.Publish publish) {
       publishing.publish(publish.pieces());
     } else {

@@ -10,9 +10,11 @@ import dev.millrace.runtime.control.WorkerStatus.State;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.log.JobLog;
 import dev.millrace.runtime.log.LogEntry;
+import dev.millrace.runtime.metrics.JobFigures;
+import dev.millrace.runtime.metrics.JobMetrics;
+import dev.millrace.runtime.metrics.WorkerPage;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.Storage;
-import dev.millrace.runtime.task.JobMetrics;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.security.SecureRandom;
@@ -34,7 +36,6 @@ public final class Worker implements AutoCloseable {
   private final WorkerIdentity identity;
   private final SnapshotStore snapshots;
   private final JobLog log;
-  private final WorkerMeters meters = new WorkerMeters();
   private final ControlServer control;
   private volatile Standing standing = new Standing(State.STARTING, null, Assignment.NONE);
   private volatile @Nullable Participant participant;
@@ -57,11 +58,10 @@ public final class Worker implements AutoCloseable {
       throws IOException, InterruptedException {
     JobSetup setup = plan(planner);
     checkpointInterval = setup.settings().checkpointInterval();
-    JobMetrics metrics = new JobMetrics(setup.graph().nodes().size());
-    meters.watch(setup.graph(), metrics);
+    JobMetrics metrics = new JobMetrics();
     try (Participant joined = new Participant(setup, identity, standardOutput, metrics)) {
       participant = joined;
-      new Duty(setup, identity, log, joined, this::show, meters).run();
+      new Duty(setup, identity, log, joined, this::show).run();
     }
   }
 
@@ -94,6 +94,8 @@ public final class Worker implements AutoCloseable {
   }
 
   private final class Actions implements ControlServer.Actions {
+    private @Nullable WorkerPage page;
+
     @Override
     public WorkerStatus status(@Nullable String ofRequest) {
       Standing now = standing;
@@ -145,8 +147,23 @@ public final class Worker implements AutoCloseable {
     }
 
     @Override
-    public String metrics() {
-      return meters.scrape();
+    public synchronized String metrics() {
+      // Made at the first scrape, so that its libraries do not delay the job's start.
+      if (page == null) {
+        page = new WorkerPage(this::content);
+      }
+      return page.scrape();
+    }
+
+    @Override
+    public @Nullable JobFigures figures() throws InterruptedException {
+      Participant joined = participant;
+      return joined == null ? null : joined.figures();
+    }
+
+    private WorkerPage.@Nullable Content content() {
+      Participant joined = participant;
+      return joined == null ? null : joined.page();
     }
 
     private JobView view() throws IOException {

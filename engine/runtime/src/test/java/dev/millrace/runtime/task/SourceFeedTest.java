@@ -10,6 +10,7 @@ import dev.millrace.runtime.exchange.Barrier;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.graph.Topology;
+import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.row.RowBatchCodec;
@@ -37,7 +38,7 @@ class SourceFeedTest {
             new Command.Deploy(1, "lineage", 2, List.of(), List.of()),
             new MemoryStorage(),
             System.out,
-            new JobMetrics(1),
+            new JobMetrics(),
             channel -> null,
             reports::add,
             Runnable::run,

@@ -153,7 +153,7 @@ class WorkerTest {
     assertThat(worker.call(ASSIGN, request, TestWorker.TOKEN).statusCode()).isEqualTo(409);
     feed(1_000);
     assertThat(new String(worker.call(ControlApi.METRICS, null, null).body(), UTF_8))
-        .contains("millrace_records_total{kind=\"Count\",node=\"1\"} 5000.0");
+        .contains("millrace_records_in_total{kind=\"Count\",node=\"1\",subtask=\"0\"} 5000.0");
   }
 
   @Test
