@@ -1,9 +1,8 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.RefusedException;
-import dev.millrace.runtime.checkpoint.Manifest;
+import dev.millrace.runtime.checkpoint.Snapshot;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
-import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.log.JobLog;
 import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.storage.FileStorage;
@@ -18,13 +17,6 @@ import java.util.regex.Pattern;
 /** Finds state folders and snapshots by what the user typed. */
 final class Locations {
   private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(//)?(?=.)");
-
-  /** A snapshot's manifest within a storage, and whether only its folder was named. */
-  record Snapshot(Storage storage, String path, boolean newest) {
-    Manifest read() throws IOException {
-      return new SnapshotStore(storage).read(path);
-    }
-  }
 
   private Locations() {}
 
@@ -68,26 +60,7 @@ final class Locations {
     return tail;
   }
 
-  /** Takes a snapshot's own path, or a state folder for its newest snapshot. */
   static Snapshot snapshot(String location) throws IOException {
-    Path path = path(location).toAbsolutePath().normalize();
-    if (Files.isDirectory(path)) {
-      Storage storage = new FileStorage(path);
-      SnapshotInfo newest = tail(storage).state().newestSnapshot();
-      if (newest == null) {
-        throw new RefusedException(path + " holds no snapshot, as its job never completed one.");
-      }
-      return new Snapshot(storage, newest.path(), true);
-    }
-    Path folder = path.getParent();
-    Path root = folder == null ? null : folder.getParent();
-    if (root == null
-        || !Files.exists(path)
-        || !path.startsWith(root.resolve(SnapshotStore.MANIFESTS))) {
-      throw new RefusedException(
-          path + " is no snapshot. Give a state folder, or a path that `millrace state` lists.");
-    }
-    return new Snapshot(
-        new FileStorage(root), SnapshotStore.MANIFESTS + "/" + path.getFileName(), false);
+    return Snapshot.at(location, Locations::storage);
   }
 }

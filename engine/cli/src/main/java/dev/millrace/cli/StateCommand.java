@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.runtime.checkpoint.Manifest;
+import dev.millrace.runtime.checkpoint.Snapshot;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
 import dev.millrace.runtime.checkpoint.StoredState;
 import dev.millrace.runtime.control.SnapshotInfo;
@@ -67,7 +68,7 @@ final class StateCommand implements Callable<Integer> {
     }
   }
 
-  private void inspect(Locations.Snapshot snapshot) throws IOException {
+  private void inspect(Snapshot snapshot) throws IOException {
     Manifest manifest = snapshot.read();
     PrintStream out = terminal.out();
     out.printf(

@@ -2,6 +2,7 @@ package dev.millrace.cli;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.checkpoint.Manifest;
+import dev.millrace.runtime.checkpoint.Snapshot;
 import dev.millrace.runtime.checkpoint.StoredState;
 import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.coordinator.Coordinator;
@@ -39,8 +40,8 @@ final class Supervisor {
     this.durable = !(storage instanceof MemoryStorage);
   }
 
-  void rewind(PlannedJob job, Locations.Snapshot snapshot) throws IOException {
-    if (!local(job).rewindTo(snapshot.storage(), snapshot.path(), snapshot.newest())) {
+  void rewind(PlannedJob job, Snapshot snapshot) throws IOException {
+    if (!local(job).rewindTo(snapshot)) {
       terminal.tell(
           "Notice: this state folder already started from there, so the job goes on from"
               + " where it stopped. Give a new folder to start from the snapshot again.");
@@ -127,7 +128,7 @@ final class Supervisor {
         List<StoredState> states = job.graph().states().stream().map(StoredState::of).toList();
         local(edited)
             .requireFits(
-                new Manifest("", 0, job.settings().maxParallelism(), false, states, List.of()));
+                new Manifest("", 0, 0, job.settings().maxParallelism(), false, states, List.of()));
         terminal.tell("The manifest has changed. Taking a savepoint.");
         return edited;
       } catch (RuntimeException | StackOverflowError e) {

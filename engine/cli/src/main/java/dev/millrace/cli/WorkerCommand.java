@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,9 @@ final class WorkerCommand implements Callable<Integer> {
   private @Nullable List<Path> jarFiles;
   private JarProgram.@Nullable Submission first;
 
-  @Option(names = "--program", required = true, description = "A .sql script, or a jar's location.")
+  @Option(
+      names = "--program",
+      description = "A .sql script, or a jar's location. Without one, it only does chores.")
   private String program = "";
 
   @Option(names = "--jar", description = "The location of a further jar.")
@@ -96,7 +97,10 @@ final class WorkerCommand implements Callable<Integer> {
             dataPort,
             new Token(token));
     Storage storage = Locations.storage(location);
-    try (Worker worker = new Worker(identity, storage)) {
+    try (Worker worker = new Worker(identity, storage, Locations::storage)) {
+      if (program.isEmpty()) {
+        worker.standBy();
+      }
       worker.run(() -> plan(storage), terminal.out());
     }
     return 0;
@@ -121,7 +125,7 @@ final class WorkerCommand implements Callable<Integer> {
         definition.java() == null
             ? planScript(definition, jarFiles)
             : planJar(definition, jarFiles);
-    return new JobSetup(job.graph(), job.settings(), slots, storage, true, Set.of());
+    return new JobSetup(job.graph(), job.settings(), slots, storage, true);
   }
 
   private List<Path> pin(JobDefinition definition, Storage storage) {

@@ -11,18 +11,19 @@ import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
+import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Matcher;
+import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
-/** Names, writes, reads and deletes the snapshots in a job's storage. */
+/** Names, writes, reads and copies the snapshots in a job's storage. */
 public final class SnapshotStore {
   public static final String MANIFESTS = "snapshots";
 
-  private static final String STATE = "state";
+  static final String STATE = "state";
   private static final String KIND = "manifest";
   private static final int VERSION = 1;
 
@@ -41,11 +42,26 @@ public final class SnapshotStore {
 
   public SnapshotInfo write(long id, long claim, boolean savepoint, Manifest manifest)
       throws IOException {
-    String path = MANIFESTS + (savepoint ? "/savepoint-" : "/checkpoint-") + tag(id, claim);
-    if (!Documents.create(storage, path, KIND, VERSION, manifest)) {
+    return write(
+        (savepoint ? "savepoint-" : "checkpoint-") + tag(id, claim), id, savepoint, manifest);
+  }
+
+  /** Writes the manifest that {@link #copyFiles} gave. */
+  public SnapshotInfo writeCopy(long id, long claim, Manifest manifest) throws IOException {
+    return write("savepoint-" + attempt(id, claim), id, true, manifest);
+  }
+
+  private SnapshotInfo write(String name, long id, boolean savepoint, Manifest manifest)
+      throws IOException {
+    String path = MANIFESTS + "/" + name;
+    if (!create(path, manifest)) {
       throw new IOException(storage.describe(path) + " exists already");
     }
     return new SnapshotInfo(id, savepoint, path, System.currentTimeMillis());
+  }
+
+  boolean create(String path, Manifest manifest) throws IOException {
+    return Documents.create(storage, path, KIND, VERSION, manifest);
   }
 
   public Manifest read(String path) throws IOException {
@@ -73,61 +89,63 @@ public final class SnapshotStore {
           "The job log "
               + storage.describe("log")
               + " is missing, but snapshots lie beside it. Put the log back, or start from one of"
-              + " them with `millrace run --from` and a new state folder.");
+              + " them: with restoreFrom, or with `millrace run --from` and a new state folder.");
     }
   }
 
-  /** Copies a verified snapshot from any storage into this one. */
-  public SnapshotInfo copy(SnapshotStore origin, Manifest manifest, long id, long claim)
+  /**
+   * Copies the files of a snapshot from any storage into this one, and returns a manifest for the
+   * copies. Throws if one is damaged.
+   */
+  public Manifest copyFiles(SnapshotStore origin, Manifest manifest, long id, long claim)
       throws IOException {
+    origin.verify(manifest);
     if (!manifest.pending().isEmpty()) {
       OutputFiles.copy(origin.storage, storage);
     }
+    String prefix = STATE + "/" + attempt(id, claim);
     List<StoredState> states = new ArrayList<>();
     for (StoredState state : manifest.states()) {
       List<StateFile> files = new ArrayList<>();
       for (StateFile file : state.allFiles()) {
-        String path = statePath(id, claim, states.size(), files.size());
+        String path = prefix + "-node" + states.size() + "-" + files.size();
         try (InputStream in = origin.storage.open(file.path(), 0)) {
-          if (!storage.createIfAbsent(path, in::transferTo)) {
-            throw new IOException(storage.describe(path) + " exists already");
-          }
+          storage.createIfAbsent(path, in::transferTo);
         }
         files.add(file.withPath(path));
       }
       states.add(state.withFiles(files));
     }
-    return write(
-        id,
-        claim,
-        true,
-        new Manifest(
-            manifest.lineage(),
-            manifest.parallelism(),
-            manifest.maxParallelism(),
-            manifest.finished(),
-            states,
-            manifest.pending()));
+    return new Manifest(
+        manifest.lineage(),
+        manifest.id(),
+        manifest.parallelism(),
+        manifest.maxParallelism(),
+        manifest.finished(),
+        states,
+        manifest.pending());
   }
 
-  /**
-   * Deletes the files that no retained snapshot needs. A later claim's files are left alone, since
-   * the caller may have been replaced without knowing it.
-   */
-  public void collect(List<SnapshotInfo> retained, long claim) throws IOException {
-    Set<String> needed =
-        retained.stream()
-            .flatMap(snapshot -> TAG.matcher(snapshot.path()).results())
-            .map(tag -> tag.group())
-            .collect(Collectors.toSet());
+  /** The path of every manifest and state file, whole or not, with the claim that wrote it. */
+  public Map<String, Long> claimsOfFiles() throws IOException {
+    Map<String, Long> claims = new HashMap<>();
     for (String folder : List.of(MANIFESTS, STATE, FileStorage.SCRATCH)) {
       for (String name : storage.list(folder)) {
-        Matcher tag = TAG.matcher(name);
-        if (tag.find() && Long.parseLong(tag.group(1)) <= claim && !needed.contains(tag.group())) {
-          storage.delete(folder + "/" + name);
+        if (TAG.matcher(name).find()) {
+          claims.put(folder + "/" + name, claimOf(name));
         }
       }
     }
+    return claims;
+  }
+
+  static long claimOf(String path) {
+    return Long.parseLong(TAG.matcher(path).results().findFirst().orElseThrow().group(1));
+  }
+
+  /** A copy that failed half-way may be made again under the same numbers. */
+  private static String attempt(long snapshot, long claim) {
+    return tag(snapshot, claim) + "-" + HexFormat.of().toHexDigits(new SecureRandom().nextInt());
   }
 
   private static String tag(long snapshot, long claim) {

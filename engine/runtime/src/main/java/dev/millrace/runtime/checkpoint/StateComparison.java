@@ -144,7 +144,7 @@ public record StateComparison(List<Item> items) {
       throw new RefusedException(
           "This program would lose state:"
               + losses
-              + "\nUndo that part of the edit. The millrace command can also drop a state, with --discard-state ID.");
+              + "\nUndo that part of the edit. To lose a state on purpose, list its id in spec.handover.discardState, or after --discard-state.");
     }
   }
 }

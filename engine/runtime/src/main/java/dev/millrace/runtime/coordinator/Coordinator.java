@@ -1,6 +1,7 @@
 package dev.millrace.runtime.coordinator;
 
 import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.checkpoint.Collector;
 import dev.millrace.runtime.checkpoint.Manifest;
 import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
@@ -47,8 +48,13 @@ public final class Coordinator {
 
   private record Handover(AssignRequest request, boolean withState) {}
 
+  /** A snapshot that is written and not yet logged. */
+  private record Taken(SnapshotInfo snapshot, PendingSnapshot parts, long began) {}
+
   private enum Purpose {
     CHECKPOINT,
+    /** A checkpoint that leaves the savepoint after it little to write. */
+    CATCH_UP,
     SAVEPOINT,
     /** The job stops, and nothing could ever restore it. */
     FAREWELL,
@@ -56,12 +62,18 @@ public final class Coordinator {
   }
 
   private static final long NEVER = Long.MAX_VALUE;
-  private static final long FENCE_CHECK_MILLIS = 500;
+  private static final long FENCE_CHECK_MILLIS = 1000;
   private static final long GATHER_MILLIS = TimeUnit.MINUTES.toMillis(2);
   private static final long STEP_MILLIS = TimeUnit.MINUTES.toMillis(10);
 
   /** Soon enough to confirm a handover quickly, late enough for a bad program to fail first. */
   private static final long FIRST_CHECKPOINT_MILLIS = 1000;
+
+  /** Long enough for idle workers to see in the log that a handover is near. */
+  private static final long NOTICE_MILLIS = 300;
+
+  private static final long BRIEF_CHECKPOINT_MILLIS = 150;
+  private static final int MOST_CATCH_UPS = 4;
 
   private final JobSetup setup;
   private final Ownership ownership;
@@ -70,6 +82,8 @@ public final class Coordinator {
   private final Crew crew;
   private final Alignments alignments;
   private final SnapshotStore snapshots;
+  private final Collector collector;
+  private final Loans loans;
   private final Map<Integer, SourceCoordinator> sources = new HashMap<>();
   private volatile @Nullable Handover handover;
 
@@ -80,6 +94,10 @@ public final class Coordinator {
   private boolean checkpointWanted;
   private volatile long runningSince;
   private volatile SnapshotFigures snapshotFigures = SnapshotFigures.NONE;
+
+  /** When the last of the tasks that have had input finished their first batch. */
+  private long resumedAt;
+
   private long nextFenceCheck;
 
   public Coordinator(JobSetup setup, Ownership ownership, Listener listener) {
@@ -90,10 +108,16 @@ public final class Coordinator {
     this.crew = new Crew(topology.workers());
     this.alignments = new Alignments(topology, crew);
     this.snapshots = new SnapshotStore(setup.storage());
+    this.collector = new Collector(setup.storage(), ownership.claim());
+    this.loans = new Loans(crew::wakeUp);
   }
 
   public Crew crew() {
     return crew;
+  }
+
+  public Loans loans() {
+    return loans;
   }
 
   /** Asks the workers for their figures, from any thread. Null until records flow. */
@@ -136,17 +160,30 @@ public final class Coordinator {
       if (!await(() -> crew.missing().isEmpty(), now() + GATHER_MILLIS)) {
         throw new MillraceException("Workers " + crew.missing() + " have not joined the job.");
       }
+      // A handover does not wait for the sinks. A recovery does, since starting may be what fails.
+      boolean startsFirst =
+          ownership.claim() == ownership.assignment().number() + 1
+              && ownership.state().placement().pausedAt() != null
+              && !restored.finished();
+      if (startsFirst) {
+        start(restored);
+      }
       publish(restored.pending());
       setup.discardOutputBefore(ownership.state().lineage(), ownership.claim());
       if (restored.finished()) {
         ownership.finish();
         return Outcome.FINISHED;
       }
-      start(restored);
+      if (!startsFirst) {
+        // What a failed claim has left may be what fills the disk.
+        collect();
+        start(restored);
+      }
       long interval = setup.settings().checkpointInterval().toMillis();
       return checkpointUntilEnd(
           confirmEarly ? Math.min(interval, FIRST_CHECKPOINT_MILLIS) : interval, interval);
     } finally {
+      loans.close();
       sources.values().forEach(SourceCoordinator::close);
     }
   }
@@ -171,6 +208,7 @@ public final class Coordinator {
       }
     }
     runningSince = System.currentTimeMillis();
+    resumedAt = runningSince;
     listener.running(ownership.state().newestSnapshot());
   }
 
@@ -178,37 +216,80 @@ public final class Coordinator {
       throws IOException, InterruptedException {
     long due = now() + firstDelay;
     while (true) {
-      await(() -> handover != null || readingSubtasks == 0 || checkpointWanted, due);
+      await(
+          () -> handover != null || readingSubtasks == 0 || checkpointWanted || loans.isWanted(),
+          due);
       checkpointWanted = false;
       Handover asked = handover;
       if (readingSubtasks == 0) {
-        snapshot(Purpose.END_OF_INPUT);
+        checkpoint(Purpose.END_OF_INPUT);
         ownership.finish();
         return Outcome.FINISHED;
       }
       if (asked != null) {
-        long pausedAt = System.currentTimeMillis();
-        snapshot(asked.withState ? Purpose.SAVEPOINT : Purpose.FAREWELL);
-        ownership.handOver(asked.request, pausedAt);
+        stopFor(asked);
         return Outcome.HANDED_OVER;
       }
       due = now() + interval;
-      snapshot(Purpose.CHECKPOINT);
+      checkpoint(Purpose.CHECKPOINT);
     }
   }
 
-  private void snapshot(Purpose purpose) throws IOException, InterruptedException {
+  private void stopFor(Handover asked) throws IOException, InterruptedException {
+    AssignRequest request = asked.request;
+    if (request.parallelism() > 0) {
+      catchUp();
+    }
+    long pausedAt = System.currentTimeMillis();
+    Taken savepoint = take(asked.withState ? Purpose.SAVEPOINT : Purpose.FAREWELL);
+    boolean hasOutput = !savepoint.parts.pieces().isEmpty();
+    // Only the same program is sure to have the same sinks.
+    boolean leavesOutput = request.revision().equals(ownership.assignment().revision());
+    if (request.parallelism() > 0 && (leavesOutput || !hasOutput)) {
+      ownership.handOverAt(savepoint.snapshot, hasOutput, resumedAt, request, pausedAt);
+    } else {
+      complete(savepoint);
+      ownership.handOver(request, pausedAt);
+    }
+  }
+
+  /** Takes ever smaller checkpoints, which the next owners fetch while the job still runs. */
+  private void catchUp() throws IOException, InterruptedException {
+    ownership.ending();
+    for (int round = 1; round <= MOST_CATCH_UPS; round++) {
+      long began = now();
+      complete(take(Purpose.CATCH_UP));
+      long took = now() - began;
+      if (round == MOST_CATCH_UPS || (round > 1 && took < BRIEF_CHECKPOINT_MILLIS)) {
+        return;
+      }
+      // Fetching takes about as long as writing did.
+      await(() -> false, now() + Math.max(took, round == 1 ? NOTICE_MILLIS : 0));
+    }
+  }
+
+  private void checkpoint(Purpose purpose) throws IOException, InterruptedException {
+    // The last snapshot of a bounded job holds no state, and so is of no use to a borrower.
+    if (purpose == Purpose.CHECKPOINT) {
+      loans.begin();
+    }
+    Taken taken = take(purpose);
+    complete(taken);
+    loans.complete(taken.snapshot);
+  }
+
+  private Taken take(Purpose purpose) throws IOException, InterruptedException {
     long began = now();
-    SnapshotInfo newest = ownership.state().newestSnapshot();
-    long id = newest == null ? 1 : newest.id() + 1;
+    long id = ownership.state().nextSnapshotId();
     boolean savepoint = purpose == Purpose.SAVEPOINT;
-    boolean withState = savepoint || (purpose == Purpose.CHECKPOINT && setup.durable());
+    boolean goesOn = purpose == Purpose.CHECKPOINT || purpose == Purpose.CATCH_UP;
+    boolean withState = savepoint || (goesOn && setup.durable());
+    boolean quiet = savepoint || purpose == Purpose.CATCH_UP;
     Map<Integer, byte[]> enumerators = new HashMap<>();
     sources.forEach((node, source) -> enumerators.put(node, source.snapshot()));
     PendingSnapshot parts = new PendingSnapshot(topology, enumerators);
     pending = parts;
-    crew.sendToAll(
-        new Command.Trigger(new Barrier(id, purpose != Purpose.CHECKPOINT, withState, false)));
+    crew.sendToAll(new Command.Trigger(new Barrier(id, !goesOn, withState, quiet)));
     // Nothing bounds the last one: firing all that is left can take as long as the job did.
     long deadline = purpose == Purpose.END_OF_INPUT ? NEVER : began + STEP_MILLIS;
     if (!await(parts::isComplete, deadline)) {
@@ -217,23 +298,34 @@ public final class Coordinator {
     Manifest manifest =
         new Manifest(
             ownership.state().lineage(),
+            id,
             ownership.assignment().parallelism(),
             setup.settings().maxParallelism(),
             purpose == Purpose.END_OF_INPUT,
             parts.states(),
             parts.pieces());
-    SnapshotInfo snapshot = snapshots.write(id, ownership.claim(), savepoint, manifest);
+    return new Taken(snapshots.write(id, ownership.claim(), savepoint, manifest), parts, began);
+  }
+
+  /** Logs a snapshot, publishes its output, and deletes what it has made needless. */
+  private void complete(Taken taken) throws IOException, InterruptedException {
+    List<Piece> pieces = taken.parts.pieces();
     ownership.snapshot(
-        snapshot, !parts.pieces().isEmpty(), setup.settings().retainedCheckpoints(), runningSince);
-    publish(parts.pieces());
-    snapshots.collect(ownership.state().snapshots(), ownership.claim());
-    ownership.trim();
+        taken.snapshot, !pieces.isEmpty(), setup.settings().retainedCheckpoints(), resumedAt);
+    publish(pieces);
+    collect();
+    long millis = now() - taken.began;
     SnapshotFigures before = snapshotFigures;
     snapshotFigures =
         before.plus(
-            new SnapshotFigures.Completed(snapshot, now() - began, parts.bytes()),
-            ownership.state().view(0).pauseMillis());
-    listener.snapshotCompleted(snapshot, now() - began);
+            new SnapshotFigures.Completed(taken.snapshot, millis, taken.parts.bytes()),
+            ownership.state().placement().pauseMillis());
+    listener.snapshotCompleted(taken.snapshot, millis);
+  }
+
+  private void collect() throws IOException {
+    collector.keepOnly(loans.besides(ownership.state().snapshots()));
+    ownership.trim();
   }
 
   /** Only for pieces that the log covers. */
@@ -242,9 +334,8 @@ public final class Coordinator {
         pieces.stream().collect(Collectors.groupingBy(piece -> topology.worker(piece.subtask())));
     publishingWorkers = shares.size();
     shares.forEach((worker, share) -> crew.send(worker, new Command.Publish(share)));
-    if (!await(() -> publishingWorkers == 0, now() + STEP_MILLIS)) {
-      throw new MillraceException("The sinks did not publish their output within 10 minutes.");
-    }
+    // A publisher gives up by itself, and knows better when to.
+    await(() -> publishingWorkers == 0, NEVER);
     if (!ownership.state().published()) {
       ownership.published();
     }
@@ -286,6 +377,10 @@ public final class Coordinator {
       alignments.onPosition(position);
     } else if (report instanceof Report.CheckpointWanted) {
       checkpointWanted = true;
+    } else if (report instanceof Report.Resumed resumed) {
+      if (topology.isNearSource(resumed.node())) {
+        resumedAt = System.currentTimeMillis();
+      }
     } else if (report instanceof Report.Deployed) {
       deployedTasks++;
     } else if (report instanceof Report.SourceEnded) {

@@ -9,21 +9,14 @@ import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
-import java.util.Set;
 
 /**
  * What a process needs to take part in a job, whatever its parallelism.
  *
  * @param durable whether the storage outlives the process; if not, only savepoints hold state
- * @param discardedStates the ids of state that the user agrees to lose
  */
 public record JobSetup(
-    JobGraph graph,
-    JobSettings settings,
-    int slotsPerWorker,
-    Storage storage,
-    boolean durable,
-    Set<String> discardedStates) {
+    JobGraph graph, JobSettings settings, int slotsPerWorker, Storage storage, boolean durable) {
 
   /** Throws {@link RefusedException} if some subtask would own no key group. */
   public Topology topology(int parallelism) {

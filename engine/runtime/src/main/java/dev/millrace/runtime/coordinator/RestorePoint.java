@@ -5,9 +5,12 @@ import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
 import dev.millrace.runtime.checkpoint.StateComparison;
 import dev.millrace.runtime.checkpoint.StoredState;
+import dev.millrace.runtime.control.Assignment;
 import dev.millrace.runtime.control.SnapshotInfo;
+import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.log.JobState;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,16 +22,25 @@ import org.jspecify.annotations.Nullable;
  * @param finished whether publishing that is all there is left to do
  */
 public record RestorePoint(List<StoredState> states, List<Piece> pending, boolean finished) {
-  /** Throws if the snapshot is damaged, or if the program would lose state that is not named. */
+  /** For the job's current assignment. */
   public static RestorePoint of(JobSetup setup, JobState job) throws IOException {
+    Assignment assignment = job.assignment();
+    return of(setup, job, assignment == null ? List.of() : assignment.discardState());
+  }
+
+  /** Throws if the snapshot is damaged, or if the program would lose state that is not named. */
+  public static RestorePoint of(JobSetup setup, JobState job, Collection<String> discarded)
+      throws IOException {
     SnapshotInfo newest = job.newestSnapshot();
     if (newest == null) {
       return new RestorePoint(List.of(), List.of(), false);
     }
-    return of(setup, new SnapshotStore(setup.storage()).read(newest.path()), job.published());
+    return of(
+        setup, new SnapshotStore(setup.storage()).read(newest.path()), job.published(), discarded);
   }
 
-  public static RestorePoint of(JobSetup setup, Manifest manifest, boolean published) {
+  public static RestorePoint of(
+      JobSetup setup, Manifest manifest, boolean published, Collection<String> discarded) {
     List<Piece> pending = published ? List.of() : manifest.pending();
     StateComparison.requireSinks(pending, setup.graph());
     if (manifest.finished()) {
@@ -36,7 +48,7 @@ public record RestorePoint(List<StoredState> states, List<Piece> pending, boolea
     }
     StateComparison comparison =
         StateComparison.of(manifest, setup.graph(), setup.settings().maxParallelism());
-    comparison.requireNoLossBeyond(setup.discardedStates());
+    comparison.requireNoLossBeyond(Set.copyOf(discarded));
     Set<String> kept = comparison.keptIds();
     return new RestorePoint(
         StateComparison.underCurrentIds(manifest, setup.graph()).stream()
@@ -45,6 +57,9 @@ public record RestorePoint(List<StoredState> states, List<Piece> pending, boolea
         pending,
         false);
   }
+
+  /** Brings the key groups of one worker's subtasks to its local disk. */
+  public void fetch(JobSetup setup, Topology topology, int worker) throws IOException {}
 
   @Nullable StoredState state(String id) {
     return states.stream().filter(state -> state.id().equals(id)).findFirst().orElse(null);

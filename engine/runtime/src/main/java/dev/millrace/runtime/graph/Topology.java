@@ -53,6 +53,12 @@ public final class Topology {
     return heads[node];
   }
 
+  /** Whether input reaches this chain at once, and not only when an earlier task has a result. */
+  public boolean isNearSource(int head) {
+    return node(head).inputs().stream()
+        .allMatch(edge -> node(heads[edge.from().node()]) instanceof Node.Read);
+  }
+
   public List<Reader> readers(int node) {
     return readers.get(node);
   }

@@ -100,10 +100,14 @@ public final class JobLog {
    * {@code tail} is no longer the newest entry.
    */
   public boolean restore(
-      LogEntry tail, String resource, String key, @Nullable SnapshotInfo snapshot)
+      LogEntry tail,
+      String resource,
+      String key,
+      @Nullable SnapshotInfo snapshot,
+      boolean published)
       throws IOException {
     JobState next = tail.state().restored(tail.number() + 1, resource, newId(), key, snapshot);
-    return append(tail, Kind.RESTORE, next) != null;
+    return append(tail, Kind.RESTORE, published ? next.withOutputPublished() : next) != null;
   }
 
   /**

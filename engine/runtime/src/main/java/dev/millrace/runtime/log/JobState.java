@@ -220,7 +220,7 @@ public record JobState(Tenure tenure, Placement placement, @Nullable Claim claim
         new Tenure(resource, remember(tenure.restores, key), tenure.takeOvers),
         idle(entry, "Restore"),
         null,
-        new History(newLineage, List.copyOf(kept), snapshot == null, snapshot == null, false));
+        new History(newLineage, List.copyOf(kept), snapshot == null, false, false));
   }
 
   private Placement idle(long entry, String reason) {

@@ -77,10 +77,23 @@ public final class Ownership {
 
   /** Passes the job on after its savepoint, which ends this ownership. */
   public void handOver(AssignRequest request, long pausedAt) throws IOException {
-    JobState state = state();
-    append(
-        Kind.ASSIGN,
-        state.assigned(last.number() + 1, resource, request, pausedAt, state.lineage()));
+    append(Kind.ASSIGN, assigned(state(), request, pausedAt));
+  }
+
+  /** Logs a savepoint and passes the job on in one entry. The next claim publishes its output. */
+  public void handOverAt(
+      SnapshotInfo savepoint,
+      boolean hasOutput,
+      long runningSince,
+      AssignRequest request,
+      long pausedAt)
+      throws IOException {
+    JobState saved = state().snapshotted(savepoint, hasOutput, 0, runningSince);
+    append(Kind.SAVEPOINT, assigned(saved, request, pausedAt));
+  }
+
+  private JobState assigned(JobState state, AssignRequest request, long pausedAt) {
+    return state.assigned(last.number() + 1, resource, request, pausedAt, state.lineage());
   }
 
   /** Deletes old log entries. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(Report.Deployed.class),
+  @JsonSubTypes.Type(Report.Resumed.class),
   @JsonSubTypes.Type(Report.Snapshotted.class),
   @JsonSubTypes.Type(Report.Progress.class),
   @JsonSubTypes.Type(Report.SourceEnded.class),
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Report {
   /** One task has restored its state and waits for the start. */
   record Deployed() implements Report {}
+
+  /** A task of the chain that begins at this node has processed its first batch. */
+  record Resumed(int node) implements Report {}
 
   /** One task's part of the current snapshot is durable. */
   record Snapshotted(List<NodeSnapshot> nodes, List<Piece> pieces) implements Report {}

@@ -58,7 +58,7 @@ public final class Documents {
         name
             + " is damaged: "
             + cause
-            + ". Put back a good copy, or start from an older snapshot with `millrace run --from` and a new state folder"
+            + ". Put back a good copy, or start from an older snapshot with restoreFrom, or with `millrace run --from` and a new state folder"
             + " (output since that snapshot is then published again).");
   }
 

@@ -41,6 +41,7 @@ final class Chain {
   private final TaskClock clock = new TaskClock();
   private long watermark = Long.MIN_VALUE;
   private boolean idle;
+  private boolean resumed;
 
   Chain(TaskEnvironment environment, int head, int subtask) {
     this.environment = environment;
@@ -99,6 +100,10 @@ final class Chain {
   void process(int input, Batch batch) {
     idle = false;
     head().process(input, batch);
+    if (!resumed) {
+      resumed = true;
+      environment.coordinator().accept(new Report.Resumed(head().node()));
+    }
   }
 
   void advance(long watermark) {

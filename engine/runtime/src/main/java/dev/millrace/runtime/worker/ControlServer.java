@@ -6,6 +6,10 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.ControlApi;
+import dev.millrace.runtime.control.PrepareRequest;
+import dev.millrace.runtime.control.RestoreRequest;
+import dev.millrace.runtime.control.SavepointRequest;
+import dev.millrace.runtime.control.TakeOverRequest;
 import dev.millrace.runtime.control.WorkerStatus;
 import dev.millrace.runtime.metrics.JobFigures;
 import dev.millrace.runtime.network.Token;
@@ -13,6 +17,7 @@ import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +32,14 @@ final class ControlServer implements AutoCloseable {
 
     boolean assign(AssignRequest request) throws IOException;
 
+    boolean prepare(PrepareRequest request);
+
+    boolean savepoint(SavepointRequest request);
+
+    boolean restore(RestoreRequest request) throws IOException;
+
+    boolean takeOver(TakeOverRequest request) throws IOException;
+
     boolean release() throws IOException;
 
     String metrics();
@@ -38,6 +51,10 @@ final class ControlServer implements AutoCloseable {
     boolean apply() throws IOException;
   }
 
+  private interface Handler<T> {
+    boolean handle(T request) throws IOException;
+  }
+
   private record Reply(int status, String type, byte[] body) {
     static Reply text(int status, String text) {
       return new Reply(status, "text/plain; charset=utf-8", text.getBytes(UTF_8));
@@ -45,7 +62,7 @@ final class ControlServer implements AutoCloseable {
   }
 
   private static final String BEARER = "Bearer ";
-  private static final int MAX_BODY_BYTES = 16 << 10;
+  private static final int MAX_BODY_BYTES = 256 << 10;
   private static final int THREADS = 4;
 
   private final Token token;
@@ -101,14 +118,14 @@ final class ControlServer implements AutoCloseable {
       case "GET " + ControlApi.STATUS -> change(() -> true);
       case "GET " + ControlApi.FIGURES -> figures();
       case "POST " + ControlApi.RELEASE -> change(actions::release);
-      case "POST " + ControlApi.ASSIGN, "POST " + ControlApi.HANDOVER -> {
-        AssignRequest request = readRequest(exchange);
-        if (request == null) {
-          yield Reply.text(400, "The body is not an assignment request.\n");
-        }
-        boolean atOnce = call.endsWith(ControlApi.ASSIGN);
-        yield change(() -> atOnce ? actions.assign(request) : actions.handOver(request));
-      }
+      case "POST " + ControlApi.ASSIGN -> post(exchange, AssignRequest.class, actions::assign);
+      case "POST " + ControlApi.HANDOVER -> post(exchange, AssignRequest.class, actions::handOver);
+      case "POST " + ControlApi.PREPARE -> post(exchange, PrepareRequest.class, actions::prepare);
+      case "POST " + ControlApi.SAVEPOINT ->
+          post(exchange, SavepointRequest.class, actions::savepoint);
+      case "POST " + ControlApi.RESTORE -> post(exchange, RestoreRequest.class, actions::restore);
+      case "POST " + ControlApi.TAKE_OVER ->
+          post(exchange, TakeOverRequest.class, actions::takeOver);
       default -> Reply.text(404, "This worker has no such call.\n");
     };
   }
@@ -125,12 +142,16 @@ final class ControlServer implements AutoCloseable {
     return Reply.text(409, "This worker does not coordinate a running job.\n");
   }
 
-  private static @Nullable AssignRequest readRequest(HttpExchange exchange) {
+  private <T> Reply post(HttpExchange exchange, Class<T> type, Handler<T> handler) {
+    T request;
     try {
-      return Json.read(exchange.getRequestBody().readNBytes(MAX_BODY_BYTES), AssignRequest.class);
-    } catch (IOException malformed) {
-      return null;
+      request =
+          Objects.requireNonNull(
+              Json.read(exchange.getRequestBody().readNBytes(MAX_BODY_BYTES), type));
+    } catch (IOException | RuntimeException malformed) {
+      return Reply.text(400, "The body is not a valid " + type.getSimpleName() + ".\n");
     }
+    return change(() -> handler.handle(request));
   }
 
   private Reply change(Change change) {

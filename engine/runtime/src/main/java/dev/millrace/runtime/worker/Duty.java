@@ -1,6 +1,8 @@
 package dev.millrace.runtime.worker;
 
+import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
+import dev.millrace.runtime.checkpoint.StateComparison;
 import dev.millrace.runtime.control.Assignment;
 import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.control.WorkerStatus.State;
@@ -15,9 +17,9 @@ import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.log.Ownership;
 import dev.millrace.runtime.protocol.Failure;
 import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,17 +29,17 @@ import org.slf4j.LoggerFactory;
  */
 final class Duty {
   private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
-  private static final long POLL_MILLIS = 50;
+
   private static final long FIRST_BACK_OFF_MILLIS = 250;
   private static final long LONGEST_BACK_OFF_MILLIS = 30_000;
 
   private final JobSetup setup;
   private final WorkerIdentity identity;
   private final JobLog log;
+  private final LogWatch watch;
   private final Participant participant;
   private final Consumer<Standing> standing;
 
-  private long checkedEntry = -1;
   private long followedClaim;
   private long assignment = Assignment.NONE;
   private @Nullable String trouble;
@@ -47,11 +49,13 @@ final class Duty {
       JobSetup setup,
       WorkerIdentity identity,
       JobLog log,
+      LogWatch watch,
       Participant participant,
       Consumer<Standing> standing) {
     this.setup = setup;
     this.identity = identity;
     this.log = log;
+    this.watch = watch;
     this.participant = participant;
     this.standing = standing;
   }
@@ -60,7 +64,7 @@ final class Duty {
   void run() throws InterruptedException {
     while (true) {
       try {
-        act(log.tail());
+        act(watch.tail());
       } catch (FencedException fenced) {
         LOG.info(fenced.getMessage());
         show(State.STANDBY, null);
@@ -84,38 +88,57 @@ final class Duty {
       backOffMillis = 0;
     }
     boolean assigned = job.mayClaim(identity.resource(), identity.revision());
-    if (tail.number() != checkedEntry) {
-      if (!fits(tail, assigned)) {
-        return;
-      }
-      checkedEntry = tail.number();
-    }
     if (assigned && identity.index() == 0) {
-      coordinate();
+      if (fits(tail)) {
+        coordinate();
+      }
+      return;
+    }
+    if (owesOutput(job)) {
+      publishAtRest(tail);
       return;
     }
     show(job.finished() && identity.index() == 0 ? State.FINISHED : State.STANDBY, null);
     Claim claim = job.claim();
-    if (assigned && claim != null && claim.number() != followedClaim && hasPlace(job)) {
-      follow(claim);
-    } else {
-      Thread.sleep(POLL_MILLIS);
+    if (!(assigned
+        && claim != null
+        && claim.number() != followedClaim
+        && hasPlace(job)
+        && follow(claim))) {
+      watch.pause();
     }
   }
 
   /** Throws if the program could not start from the log as it stands; false to look again. */
-  private boolean fits(LogEntry tail, boolean assigned) throws IOException {
+  private boolean fits(LogEntry tail) throws IOException {
     try {
-      new SnapshotStore(setup.storage()).requireLog(tail);
-      // Until the job is assigned here, publishing its output is the running owner's work.
-      RestorePoint.of(setup, assigned ? tail.state() : tail.state().withOutputPublished());
+      RestorePoint.of(setup, tail.state());
       return true;
     } catch (RuntimeException e) {
-      // A running owner may have moved on, and collected the snapshot.
+      // An earlier worker 0 may have moved on, and collected the snapshot.
       if (log.tail().number() != tail.number()) {
         return false;
       }
       throw e;
+    }
+  }
+
+  /** Whether the job was stopped without a savepoint, before its last output was published. */
+  private boolean owesOutput(JobState job) {
+    return identity.index() == 0
+        && !job.published()
+        && !job.mayRun()
+        && job.isAssignedTo(identity.resource(), identity.revision());
+  }
+
+  private void publishAtRest(LogEntry tail) throws IOException, InterruptedException {
+    JobState job = tail.state();
+    String path = Objects.requireNonNull(job.newestSnapshot()).path();
+    List<Piece> pending = new SnapshotStore(setup.storage()).read(path).pending();
+    StateComparison.requireSinks(pending, setup.graph());
+    Publishing.publishAll(setup, pending);
+    if (log.published(tail)) {
+      setup.discardOutputBefore(job.lineage(), tail.number());
     }
   }
 
@@ -124,16 +147,18 @@ final class Duty {
     return (long) identity.index() * setup.slotsPerWorker() < parallelism;
   }
 
-  private void follow(Claim claim) throws InterruptedException {
+  /** Returns false if the claim's coordinator could not be joined. */
+  private boolean follow(Claim claim) throws InterruptedException {
     try {
       if (participant.follow(claim)) {
         followedClaim = claim.number();
-        return;
+        watch.hurry();
+        return true;
       }
     } catch (IOException unreachable) {
       LOG.debug("The coordinator of claim {} is out of reach", claim.number(), unreachable);
     }
-    awaitChange(LogEntry::number, FIRST_BACK_OFF_MILLIS);
+    return false;
   }
 
   private void coordinate() throws IOException, InterruptedException {
@@ -143,7 +168,6 @@ final class Duty {
       return;
     }
     assignment = ownership.assignment().number();
-    ownership.trim();
     show(trouble == null ? State.DEPLOYING : State.RECOVERING, trouble);
     Coordinator.Outcome outcome =
         participant.lead(
@@ -178,11 +202,11 @@ final class Duty {
     switch (failure.kind()) {
       case PASSING -> {
         show(State.RECOVERING, trouble);
-        awaitChange(entry -> entry.state().assignmentNumber(), backOffMillis);
+        watch.awaitChange(entry -> entry.state().assignmentNumber(), backOffMillis);
       }
       case REFUSED, DAMAGED -> {
         show(failure.kind() == Failure.Kind.REFUSED ? State.REFUSED : State.FAILED, trouble);
-        awaitChange(LogEntry::number, backOffMillis);
+        watch.awaitChange(LogEntry::number, backOffMillis);
       }
     }
   }
@@ -191,31 +215,13 @@ final class Duty {
   private void awaitSilence(long millis) throws InterruptedException {
     try {
       while (log.tail().state().assignmentNumber() == assignment) {
-        if (!awaitChange(LogEntry::number, millis)) {
+        if (!watch.awaitChange(LogEntry::number, millis)) {
           return;
         }
       }
     } catch (IOException | RuntimeException unreadable) {
       LOG.debug("The next look at the log reports this", unreadable);
     }
-  }
-
-  /** Returns false if that aspect of the log stayed the same, or unreadable, for the whole time. */
-  private boolean awaitChange(ToLongFunction<LogEntry> aspect, long millis)
-      throws InterruptedException {
-    long polls = millis / POLL_MILLIS;
-    try {
-      long before = aspect.applyAsLong(log.tail());
-      for (; polls > 0; polls--) {
-        Thread.sleep(POLL_MILLIS);
-        if (aspect.applyAsLong(log.tail()) != before) {
-          return true;
-        }
-      }
-    } catch (IOException | RuntimeException unreadable) {
-      Thread.sleep(polls * POLL_MILLIS);
-    }
-    return false;
   }
 
   private void show(State state, @Nullable String problem) {

@@ -2,12 +2,13 @@ package dev.millrace.runtime.worker;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.checkpoint.Manifest;
+import dev.millrace.runtime.checkpoint.Snapshot;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
 import dev.millrace.runtime.control.AssignRequest;
-import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.coordinator.RestorePoint;
+import dev.millrace.runtime.coordinator.Rewind;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.log.JobLog;
@@ -16,7 +17,6 @@ import dev.millrace.runtime.log.Ownership;
 import dev.millrace.runtime.metrics.JobFigures;
 import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.protocol.Failure;
-import dev.millrace.runtime.storage.DamagedStateException;
 import dev.millrace.runtime.storage.MemoryStorage;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
@@ -31,6 +31,7 @@ public final class LocalJob {
   private static final String OWNER = "local";
 
   private final JobSetup setup;
+  private final List<String> discardedStates;
   private final PrintStream standardOutput;
   private final JobLog log;
   private final JobMetrics metrics;
@@ -45,8 +46,8 @@ public final class LocalJob {
       Set<String> discardedStates,
       PrintStream standardOutput) {
     boolean durable = !(storage instanceof MemoryStorage);
-    this.setup =
-        new JobSetup(graph, settings, Integer.MAX_VALUE, storage, durable, discardedStates);
+    this.setup = new JobSetup(graph, settings, Integer.MAX_VALUE, storage, durable);
+    this.discardedStates = List.copyOf(discardedStates);
     this.standardOutput = standardOutput;
     this.log = new JobLog(storage, new SecureRandom());
     this.metrics = new JobMetrics();
@@ -67,7 +68,7 @@ public final class LocalJob {
   /** Throws {@link RefusedException} unless this job could start from that snapshot. */
   public void requireFits(Manifest snapshot) {
     setup.topology(setup.settings().parallelism());
-    RestorePoint.of(setup, snapshot, true);
+    RestorePoint.of(setup, snapshot, true, discardedStates);
   }
 
   /** Blocks until the job has finished or has been stopped, and throws if it fails. */
@@ -108,39 +109,18 @@ public final class LocalJob {
   /**
    * Copies a snapshot into this job's storage, and starts a new lineage from it. Returns false if
    * the current lineage already began there, so that a command which names it can be run again.
-   *
-   * @param asNewest whether it was asked for as the origin's newest, which may be another one by
-   *     now
    */
-  public boolean rewindTo(Storage origin, String path, boolean asNewest) throws IOException {
-    SnapshotStore from = new SnapshotStore(origin);
-    Manifest manifest = from.read(path);
-    String identity = manifest.lineage() + "/" + path;
+  public boolean rewindTo(Snapshot origin) throws IOException {
+    String lineage = origin.read().lineage() + "/";
+    String key = lineage + origin.read().id();
     LogEntry tail = ownTail();
     List<String> restores = tail.state().tenure().restores();
     String began = restores.isEmpty() ? "" : restores.get(restores.size() - 1);
-    if (asNewest ? began.startsWith(manifest.lineage() + "/") : began.equals(identity)) {
+    if (origin.newest() ? began.startsWith(lineage) : began.equals(key)) {
       return false;
     }
-    if (manifest.finished()) {
-      throw new RefusedException(
-          origin.describe(path)
-              + " is the end of a job that has finished, and holds no state. Name an earlier one.");
-    }
-    if (isPublished(origin, path, manifest)) {
-      manifest = manifest.withoutPending();
-    }
-    // Whatever can refuse the snapshot must do so before the job in this storage is disturbed.
     setup.topology(setup.settings().parallelism());
-    RestorePoint.of(setup, manifest, false);
-    from.verify(manifest);
-    // An entry of our own fences any running job, and gives the copies a number to be named by.
-    assign(tail, 0);
-    tail = log.tail();
-    SnapshotInfo newest = tail.state().newestSnapshot();
-    long id = newest == null ? 1 : newest.id() + 1;
-    SnapshotInfo copy = new SnapshotStore(setup.storage()).copy(from, manifest, id, tail.number());
-    if (!log.restore(tail, OWNER, identity, copy)) {
+    if (!Rewind.to(setup, tail, OWNER, key, origin, discardedStates)) {
       throw contested();
     }
     return true;
@@ -152,16 +132,6 @@ public final class LocalJob {
       setup.discardOutputBefore(ownership.state().lineage(), ownership.claim() + 1);
     } catch (RuntimeException e) {
       failure.addSuppressed(e);
-    }
-  }
-
-  /** Output that is out already must not tie a restore to the old sinks and their folders. */
-  private static boolean isPublished(Storage origin, String path, Manifest manifest)
-      throws IOException {
-    try {
-      return new JobLog(origin, new SecureRandom()).tail().state().hasPublished(path);
-    } catch (DamagedStateException unknown) {
-      return false;
     }
   }
 
@@ -179,7 +149,7 @@ public final class LocalJob {
       return null;
     }
     setup.topology(setup.settings().parallelism());
-    RestorePoint.of(setup, tail.state());
+    RestorePoint.of(setup, tail.state(), discardedStates);
     assign(tail, setup.settings().parallelism());
     Ownership ownership = log.claim(OWNER, OWNER, OWNER);
     if (ownership == null) {
@@ -203,7 +173,8 @@ public final class LocalJob {
 
   private void assign(LogEntry tail, int parallelism) throws IOException {
     long current = tail.state().assignmentNumber();
-    if (!log.assign(OWNER, new AssignRequest(current, OWNER, parallelism, "Run", 0, false))) {
+    if (!log.assign(
+        OWNER, new AssignRequest(current, OWNER, parallelism, "Run", 0, false, discardedStates))) {
       throw contested();
     }
   }

@@ -6,6 +6,7 @@ import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.coordinator.Crew;
 import dev.millrace.runtime.coordinator.JobSetup;
+import dev.millrace.runtime.coordinator.Loans;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.log.Claim;
 import dev.millrace.runtime.log.Ownership;
@@ -94,6 +95,12 @@ final class Participant implements AutoCloseable {
     return true;
   }
 
+  /** Null unless this worker coordinates. */
+  @Nullable Loans loans() {
+    Lead current = lead;
+    return current == null ? null : current.coordinator.loans();
+  }
+
   /** Null unless this worker coordinates a running job. */
   @Nullable JobFigures figures() throws InterruptedException {
     Lead current = lead;
@@ -155,7 +162,9 @@ final class Participant implements AutoCloseable {
     if (current == null
         || current.ownership.claim() != caller.claim()
         || caller.purpose() != Purpose.COORDINATION) {
-      throw new MillraceException("claim " + caller.claim() + " is not running here");
+      // Callers that are a moment early or late are normal, and try again.
+      connection.close();
+      return messages(Report.class, report -> {}, () -> {});
     }
     Crew crew = current.coordinator.crew();
     current.followers.add(connection);

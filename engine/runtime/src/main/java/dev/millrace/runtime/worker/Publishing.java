@@ -3,6 +3,7 @@ package dev.millrace.runtime.worker;
 import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.connector.Publisher;
 import dev.millrace.runtime.connector.Sink;
+import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.protocol.Failure;
@@ -12,9 +13,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -44,6 +47,18 @@ final class Publishing implements AutoCloseable {
     for (Node node : graph.nodes()) {
       if (node instanceof Node.Write write) {
         sinks.put(write.id(), write.sink());
+      }
+    }
+  }
+
+  /** Publishes outside any claim, and waits for it. */
+  static void publishAll(JobSetup setup, List<Piece> pieces) throws InterruptedException {
+    BlockingQueue<Report> reports = new LinkedBlockingQueue<>();
+    try (Publishing publishing =
+        new Publishing(setup.graph(), new Publisher.Context(setup.storage(), true), reports::add)) {
+      publishing.publish(pieces);
+      if (!pieces.isEmpty() && reports.take() instanceof Report.Failed failed) {
+        throw failed.failure().toException();
       }
     }
   }

@@ -3,8 +3,13 @@ package dev.millrace.runtime.worker;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
 import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.Assignment;
+import dev.millrace.runtime.control.Chore;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.JobView;
+import dev.millrace.runtime.control.PrepareRequest;
+import dev.millrace.runtime.control.RestoreRequest;
+import dev.millrace.runtime.control.SavepointRequest;
+import dev.millrace.runtime.control.TakeOverRequest;
 import dev.millrace.runtime.control.WorkerStatus;
 import dev.millrace.runtime.control.WorkerStatus.State;
 import dev.millrace.runtime.coordinator.JobSetup;
@@ -15,11 +20,14 @@ import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.metrics.WorkerPage;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.Storage;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.security.SecureRandom;
-import java.time.Duration;
-import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,16 +44,26 @@ public final class Worker implements AutoCloseable {
   private final WorkerIdentity identity;
   private final SnapshotStore snapshots;
   private final JobLog log;
+  private final LogWatch watch;
+  private final Preparer preparer;
+  private final StorageWork storageWork;
+  private final Chores chores = new Chores();
   private final ControlServer control;
   private volatile Standing standing = new Standing(State.STARTING, null, Assignment.NONE);
   private volatile @Nullable Participant participant;
-  private volatile Duration checkpointInterval = Duration.ZERO;
+  private volatile @Nullable JobSetup planned;
   private volatile long stoppingAssignment = Assignment.NONE;
 
-  public Worker(WorkerIdentity identity, Storage storage) throws IOException {
+  /** The opener gives the other folders and buckets that a restore may name. */
+  public Worker(WorkerIdentity identity, Storage storage, Function<String, Storage> opener)
+      throws IOException {
     this.identity = identity;
     this.snapshots = new SnapshotStore(storage);
     this.log = new JobLog(storage, new SecureRandom());
+    this.watch = new LogWatch(log);
+    Origins origins = new Origins(storage, opener);
+    this.preparer = new Preparer(identity, log, origins);
+    this.storageWork = new StorageWork(identity, log, origins);
     this.control = new ControlServer(identity, new Actions());
   }
 
@@ -57,17 +75,29 @@ public final class Worker implements AutoCloseable {
   public void run(Supplier<JobSetup> planner, PrintStream standardOutput)
       throws IOException, InterruptedException {
     JobSetup setup = plan(planner);
-    checkpointInterval = setup.settings().checkpointInterval();
+    planned = setup;
     JobMetrics metrics = new JobMetrics();
+    ExecutorService preparing =
+        Executors.newSingleThreadExecutor(new DefaultThreadFactory("prepare", true));
     try (Participant joined = new Participant(setup, identity, standardOutput, metrics)) {
       participant = joined;
-      new Duty(setup, identity, log, joined, this::show).run();
+      preparing.execute(() -> preparer.run(setup));
+      new Duty(setup, identity, log, watch, joined, this::show).run();
+    } finally {
+      preparing.shutdownNow();
     }
+  }
+
+  /** Serves the calls that need no program. Returns only by being interrupted. */
+  public void standBy() throws InterruptedException {
+    standing = new Standing(State.STANDBY, null, Assignment.NONE);
+    new CountDownLatch(1).await();
   }
 
   @Override
   public void close() {
     control.close();
+    chores.close();
   }
 
   /** A refusal can pass without an edit, as when an input folder appears. */
@@ -103,8 +133,9 @@ public final class Worker implements AutoCloseable {
       JobView job = null;
       try {
         job = view();
-        if (problem == null && now.state() == State.RUNNING) {
-          problem = job.overdue(checkpointInterval, System.currentTimeMillis());
+        JobSetup setup = planned;
+        if (problem == null && setup != null && now.state() == State.RUNNING) {
+          problem = job.overdue(setup.settings().checkpointInterval(), System.currentTimeMillis());
         }
       } catch (IOException | RuntimeException e) {
         problem = Failure.of("The job's storage", e).message();
@@ -118,8 +149,8 @@ public final class Worker implements AutoCloseable {
           problem,
           now.assignment(),
           job,
-          null,
-          List.of());
+          preparer.progress(),
+          chores.progress());
     }
 
     @Override
@@ -138,7 +169,51 @@ public final class Worker implements AutoCloseable {
     @Override
     public boolean assign(AssignRequest request) throws IOException {
       snapshots.requireLog(log.tail());
-      return log.assign(identity.resource(), request);
+      boolean assigned = log.assign(identity.resource(), request);
+      watch.nudge();
+      return assigned;
+    }
+
+    @Override
+    public boolean prepare(PrepareRequest request) {
+      preparer.ask(request);
+      return true;
+    }
+
+    @Override
+    public boolean savepoint(SavepointRequest request) {
+      chores.ask(
+          Chore.Kind.SAVEPOINT,
+          request.name(),
+          () -> {
+            Participant joined = participant;
+            boolean running = standing.state() == State.RUNNING;
+            return storageWork.savepoint(
+                request, joined != null && running ? joined.loans() : null);
+          });
+      return true;
+    }
+
+    @Override
+    public boolean restore(RestoreRequest request) throws IOException {
+      JobSetup setup = planned;
+      if (setup == null || !storageWork.mayRestore(storageWork.tailOrStandIn())) {
+        return false;
+      }
+      chores.ask(
+          Chore.Kind.RESTORE,
+          request.key(),
+          () -> {
+            storageWork.restore(setup, request);
+            return null;
+          });
+      return true;
+    }
+
+    @Override
+    public boolean takeOver(TakeOverRequest request) throws IOException {
+      snapshots.requireLog(log.tail());
+      return log.takeOver(identity.resource(), request.nonce());
     }
 
     @Override

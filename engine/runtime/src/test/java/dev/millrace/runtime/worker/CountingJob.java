@@ -53,6 +53,7 @@ final class CountingJob {
   final AtomicLong read = new AtomicLong();
   volatile CountDownLatch sinkGate = new CountDownLatch(0);
   volatile boolean failNextPublish;
+  volatile boolean sinkIsDown;
   volatile boolean lacksClass;
 
   private final long perSplit;
@@ -212,7 +213,7 @@ final class CountingJob {
 
     @Override
     public void publish(byte[] piece) throws java.io.IOException {
-      if (failNextPublish) {
+      if (failNextPublish || sinkIsDown) {
         failNextPublish = false;
         if (lacksClass) {
           throw new NoClassDefFoundError("a/Driver");

@@ -7,6 +7,7 @@ import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.network.Token;
+import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
@@ -15,8 +16,8 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Set;
 
 /** A worker on loopback ports, run by a thread and driven through its control API. */
 final class TestWorker implements AutoCloseable {
@@ -28,11 +29,12 @@ final class TestWorker implements AutoCloseable {
 
   TestWorker(Storage storage, JobGraph graph, String revision, int index) throws IOException {
     JobSettings settings = new JobSettings(1, 16, Duration.ofMillis(50), 3, null);
-    JobSetup setup = new JobSetup(graph, settings, 1, storage, true, Set.of());
+    JobSetup setup = new JobSetup(graph, settings, 1, storage, true);
     worker =
         new Worker(
             new WorkerIdentity("uid", revision, index, "127.0.0.1", 0, 0, new Token(TOKEN)),
-            storage);
+            storage,
+            location -> new FileStorage(Path.of(location)));
     thread =
         new Thread(
             () -> {
@@ -57,6 +59,10 @@ final class TestWorker implements AutoCloseable {
     long expected = current == null ? 0 : current.number();
     return call(path, new AssignRequest(expected, revision, parallelism, "Test", 0, false), TOKEN)
         .statusCode();
+  }
+
+  int post(String path, Object body) throws Exception {
+    return call(path, body, TOKEN).statusCode();
   }
 
   HttpResponse<byte[]> call(String path, Object body, String token) throws Exception {

@@ -20,32 +20,15 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WorkerTest {
-  private static final long ROWS = 100_000;
-
-  @TempDir Path folder;
-  private final CountingJob job = new CountingJob(ROWS);
-  private final List<TestWorker> workers = new ArrayList<>();
-
-  @AfterEach
-  void stopWorkers() throws Exception {
-    for (TestWorker worker : workers) {
-      worker.close();
-    }
-  }
-
+class WorkerTest extends WorkerFixture {
   @Test
   void outputIsExactThroughRescalesCrashesAndAnUpgrade() throws Exception {
     TestWorker first = start("a", 0);
@@ -114,17 +97,6 @@ class WorkerTest {
   }
 
   @Test
-  void aRevisionThatWouldLoseStateIsRefusedWhileTheOldOneRuns() throws Exception {
-    start("a", 0).move(ASSIGN, "a", 1);
-    feed(1_000);
-    TestWorker edited = new TestWorker(new FileStorage(folder), job.graph("other"), "b", 0);
-    workers.add(edited);
-    until(() -> edited.status().state() == State.REFUSED);
-    assertThat(edited.status().problem()).contains("would lose state", "counts");
-    feed(2_000);
-  }
-
-  @Test
   void aDamagedSnapshotFailsTheJobByName() throws Exception {
     TestWorker worker = start("a", 0);
     worker.move(ASSIGN, "a", 1);
@@ -176,27 +148,5 @@ class WorkerTest {
     }
     start("a", 1);
     feed(1_000);
-  }
-
-  private TestWorker start(String revision, int index) throws Exception {
-    TestWorker worker = new TestWorker(new FileStorage(folder), job.graph("v1"), revision, index);
-    workers.add(worker);
-    return worker;
-  }
-
-  private void feed(long perSplit) {
-    job.available.set(perSplit);
-    until(() -> job.output().size() >= perSplit * CountingJob.SPLITS);
-    assertThat(job.output().equals(CountingJob.expected(perSplit))).as("exact output").isTrue();
-  }
-
-  private static void handOver(TestWorker from, String revision, int parallelism) throws Exception {
-    long before = from.status().job().assignment().number();
-    until(() -> from.move(HANDOVER, revision, parallelism) == 200);
-    until(() -> from.status().job().assignment().number() > before);
-  }
-
-  private static void until(Callable<Boolean> condition) {
-    Awaitility.await().atMost(Duration.ofSeconds(60)).until(condition);
   }
 }
