@@ -6,4 +6,9 @@ import dev.millrace.runtime.state.Keys;
 public interface KeyExtractor {
   /** The result is valid until the next call. */
   Keys keys(Batch batch);
+
+  /** Part of the batch whose keys were last asked for. It may carry them to its receiver. */
+  default Batch select(Batch batch, int[] positions, int count) {
+    return batch.select(positions, count);
+  }
 }

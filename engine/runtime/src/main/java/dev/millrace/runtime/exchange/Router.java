@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Router implements Output {
   private final List<Outlet> outlets;
   private final boolean broadcast;
+  private final @Nullable KeyExtractor keys;
   private final @Nullable Dealer dealer;
   private final int[][] records;
   private final int[] counts;
@@ -24,8 +25,9 @@ public final class Router implements Output {
   public Router(Edge edge, List<Outlet> outlets, int sender, int senders, int maxParallelism) {
     this.outlets = outlets;
     this.broadcast = edge.routing() == Edge.Routing.BROADCAST;
-    if (outlets.size() > 1 && edge.key() != null) {
-      this.dealer = byKeyGroup(edge.key().get(), outlets.size(), maxParallelism);
+    this.keys = outlets.size() > 1 && edge.key() != null ? edge.key().get() : null;
+    if (keys != null) {
+      this.dealer = byKeyGroup(keys, outlets.size(), maxParallelism);
     } else if (outlets.size() > 1 && edge.dealer() != null) {
       this.dealer = edge.dealer().create(sender, senders, outlets.size());
     } else {
@@ -82,8 +84,12 @@ public final class Router implements Output {
     for (int owner = 0; owner < counts.length; owner++) {
       int count = counts[owner];
       if (count > 0) {
-        outlets.get(owner).send(count == size ? batch : batch.select(records[owner], count));
+        outlets.get(owner).send(count == size ? batch : select(batch, records[owner], count));
       }
     }
+  }
+
+  private Batch select(Batch batch, int[] positions, int count) {
+    return keys == null ? batch.select(positions, count) : keys.select(batch, positions, count);
   }
 }

@@ -2,15 +2,53 @@ package dev.millrace.runtime.state;
 
 import dev.millrace.runtime.bytes.ByteHash;
 import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.bytes.Words;
 import java.util.Arrays;
 
 /** The serialized and hashed keys of a batch, one for each record. Used again for each batch. */
 public final class Keys {
-  private final ByteWriter bytes = new ByteWriter(1024);
+  private final ByteWriter bytes;
   private final Key view = new Key();
-  private int[] offsets = new int[65];
-  private int[] hashes = new int[64];
+  private int[] offsets;
+  private int[] hashes;
   private int size;
+
+  public Keys() {
+    this(64, 1024);
+  }
+
+  private Keys(int keys, int length) {
+    bytes = new ByteWriter(length);
+    offsets = new int[keys + 1];
+    hashes = new int[keys];
+  }
+
+  /** A copy of the keys at the first {@code count} positions, of which there is at least one. */
+  public Keys select(int[] positions, int count) {
+    int length = 0;
+    for (int i = 0; i < count; i++) {
+      length += offsets[positions[i] + 1] - offsets[positions[i]];
+    }
+    // A short key is copied as one word, which may run past its end.
+    byte[] source = bytes.reserve(Long.BYTES);
+    Keys selected = new Keys(count, length + Long.BYTES);
+    byte[] target = selected.bytes.array();
+    for (int i = 0; i < count; i++) {
+      int from = offsets[positions[i]];
+      int to = selected.offsets[i];
+      int keyLength = offsets[positions[i] + 1] - from;
+      if (keyLength <= Long.BYTES) {
+        Words.setLong(target, to, Words.getLong(source, from));
+      } else {
+        System.arraycopy(source, from, target, to, keyLength);
+      }
+      selected.offsets[i + 1] = to + keyLength;
+      selected.hashes[i] = hashes[positions[i]];
+    }
+    selected.bytes.setSize(length);
+    selected.size = count;
+    return selected;
+  }
 
   /** Empties this, and returns the writer to which each key goes before {@link #endKey}. */
   public ByteWriter reset() {

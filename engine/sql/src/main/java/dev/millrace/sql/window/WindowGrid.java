@@ -1,5 +1,6 @@
 package dev.millrace.sql.window;
 
+import dev.millrace.api.windowing.windows.TimeWindow;
 import dev.millrace.sql.plan.Windowing;
 import java.math.BigInteger;
 
@@ -63,6 +64,6 @@ final class WindowGrid {
   }
 
   private long floor(long time, long width) {
-    return time - Math.floorMod(time - offset, width);
+    return TimeWindow.getWindowStartWithOffset(time, offset, width);
   }
 }

@@ -5,12 +5,17 @@ import dev.millrace.api.windowing.windows.TimeWindow;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Windows of one size that start at even steps; they tumble if the step is the size. */
-abstract class FixedWindows extends TimeWindows<Object> {
+public abstract class FixedWindows extends TimeWindows<Object> {
+  /** The windows of every time from {@code first} through {@code last}. */
+  private record Assigned(long first, long last, List<TimeWindow> windows) {}
+
   private final long size;
   private final long slide;
   private final long offset;
+  private transient @Nullable Assigned recent;
 
   FixedWindows(Duration size, Duration slide, Duration offset, boolean eventTime) {
     super(eventTime);
@@ -25,13 +30,26 @@ abstract class FixedWindows extends TimeWindows<Object> {
 
   @Override
   List<TimeWindow> at(Object element, long time) {
-    List<TimeWindow> windows = new ArrayList<>((int) Math.min(1024, size / slide + 1));
-    for (long start = TimeWindow.getWindowStartWithOffset(time, offset, slide);
-        start > time - size;
-        start -= slide) {
+    Assigned assigned = recent;
+    if (assigned == null || time < assigned.first || time > assigned.last) {
+      assigned = assign(time);
+      recent = assigned;
+    }
+    return assigned.windows;
+  }
+
+  /** A time's windows stay the same until one starts or ends. */
+  private Assigned assign(long time) {
+    long lastStart = TimeWindow.getWindowStartWithOffset(time, offset, slide);
+    long lastEnd = TimeWindow.getWindowStartWithOffset(time, offset + size, slide);
+    List<TimeWindow> windows = new ArrayList<>();
+    for (long start = lastStart; start > time - size; start -= slide) {
       windows.add(new TimeWindow(start, start + size));
     }
-    return windows;
+    return new Assigned(
+        Math.max(lastStart, lastEnd),
+        Math.min(lastStart, lastEnd) + slide - 1,
+        List.copyOf(windows));
   }
 
   @Override

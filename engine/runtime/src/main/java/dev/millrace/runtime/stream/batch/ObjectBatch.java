@@ -9,10 +9,23 @@ import org.jspecify.annotations.Nullable;
  * The records of a Java stream. The arrays may be longer than the batch.
  *
  * @param timestamps each record's event time or {@link #NO_TIME}; null if none has one
+ * @param keys the records' keys, if an exchange has brought them along
  */
-public record ObjectBatch(@Nullable Object[] values, long @Nullable [] timestamps, int size)
+public record ObjectBatch(
+    @Nullable Object[] values,
+    long @Nullable [] timestamps,
+    int size,
+    ObjectKeys.@Nullable Carried keys)
     implements Batch {
   public static final long NO_TIME = Long.MIN_VALUE;
+
+  public ObjectBatch(@Nullable Object[] values, long @Nullable [] timestamps, int size) {
+    this(values, timestamps, size, null);
+  }
+
+  ObjectBatch carrying(ObjectKeys.Carried found) {
+    return new ObjectBatch(values, timestamps, size, found);
+  }
 
   public long timestamp(int record) {
     return timestamps == null ? NO_TIME : timestamps[record];
@@ -20,11 +33,18 @@ public record ObjectBatch(@Nullable Object[] values, long @Nullable [] timestamp
 
   @Override
   public ObjectBatch select(int[] positions, int count) {
-    ObjectBatchBuilder selected = new ObjectBatchBuilder(count);
+    @Nullable Object[] selected = new Object[count];
     for (int i = 0; i < count; i++) {
-      selected.add(values[positions[i]], timestamp(positions[i]));
+      selected[i] = values[positions[i]];
     }
-    return selected.build();
+    if (timestamps == null) {
+      return new ObjectBatch(selected, null, count);
+    }
+    long[] times = new long[count];
+    for (int i = 0; i < count; i++) {
+      times[i] = timestamps[positions[i]];
+    }
+    return new ObjectBatch(selected, times, count);
   }
 
   @Override
@@ -44,6 +64,6 @@ public record ObjectBatch(@Nullable Object[] values, long @Nullable [] timestamp
     for (int i = 0; i < size; i++) {
       copies[i] = serializer.copy(values[i]);
     }
-    return new ObjectBatch(copies, timestamps, size);
+    return new ObjectBatch(copies, timestamps, size, keys);
   }
 }

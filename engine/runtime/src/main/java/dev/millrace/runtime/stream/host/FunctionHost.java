@@ -13,6 +13,7 @@ import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
 import dev.millrace.runtime.stream.batch.ObjectKeys;
 import dev.millrace.runtime.stream.batch.UserCode;
+import dev.millrace.runtime.stream.state.Scope;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,20 +89,35 @@ public abstract class FunctionHost implements Operator {
     StepPlan.Input input = plan.inputs().get(edge);
     ObjectBatch records = input.own(batch);
     ObjectKeys extractor = keys.get(edge);
-    Keys recordKeys = extractor == null ? null : extractor.keys(records);
-    if (recordKeys != null && context.hasState()) {
+    if (extractor == null) {
+      guard(() -> processPlain(input.logical(), records));
+    } else {
+      guard(() -> processKeyed(input.logical(), records, extractor.keys(records)));
+    }
+  }
+
+  private void processPlain(int input, ObjectBatch records) throws Exception {
+    for (int i = 0; i < records.size(); i++) {
+      processRecord(input, records, i);
+    }
+  }
+
+  private void processKeyed(int input, ObjectBatch records, Keys recordKeys) throws Exception {
+    if (context.hasState()) {
       context.state().prefetch(recordKeys);
     }
-    guard(
-        () -> {
-          for (int i = 0; i < records.size(); i++) {
-            if (recordKeys != null && extractor != null) {
-              state.scope().setKey(recordKeys.get(i), extractor.object(i));
-            }
-            results.setTimestamp(records.timestamp(i));
-            onRecord(input.logical(), records.values()[i], records.timestamp(i));
-          }
-        });
+    Scope scope = state.scope();
+    for (int i = 0; i < records.size(); i++) {
+      scope.enter(recordKeys.get(i));
+      processRecord(input, records, i);
+      scope.leave();
+    }
+  }
+
+  private void processRecord(int input, ObjectBatch records, int record) throws Exception {
+    long timestamp = records.timestamp(record);
+    results.setTimestamp(timestamp);
+    onRecord(input, records.values()[record], timestamp);
   }
 
   @Override
@@ -155,7 +171,6 @@ public abstract class FunctionHost implements Operator {
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
       throw UserCode.failure(plan.name(), e);
     }
-    state.clearKey();
     results.flush();
   }
 
@@ -166,6 +181,7 @@ public abstract class FunctionHost implements Operator {
             long time = timers.firedTime();
             results.setTimestamp(domain == TimeDomain.EVENT_TIME ? time : ObjectBatch.NO_TIME);
             onTimer(time, domain);
+            state.scope().leave();
           }
         });
   }

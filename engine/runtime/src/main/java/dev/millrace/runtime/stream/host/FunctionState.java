@@ -103,12 +103,6 @@ public final class FunctionState implements FunctionInitializationContext {
     return windowed;
   }
 
-  void clearKey() {
-    if (scope != null) {
-      scope.setKey(null, null);
-    }
-  }
-
   void beforeSnapshot() {
     for (KeyedStates states : new KeyedStates[] {keyed, windowed}) {
       if (states != null) {

@@ -16,6 +16,8 @@ public final class Timers implements TimerService {
   private final UserCodeContext context;
   private final FunctionState state;
   private final Map<TimeDomain, TimerQueue> queues = new EnumMap<>(TimeDomain.class);
+  private final Known present = new Known();
+  private final Known absent = new Known();
   private long firedTime;
 
   Timers(UserCodeContext context, FunctionState state, boolean keyed) {
@@ -69,11 +71,12 @@ public final class Timers implements TimerService {
       return false;
     }
     ByteReader namespace = queue.namespace();
-    state.scope().setKey(queue.key(), null);
+    state.scope().enter(queue.key());
     state
         .scope()
         .setNamespace(new Bytes(namespace.array(), namespace.position(), namespace.remaining()));
     firedTime = queue.time();
+    absent.note(state.scope(), domain, firedTime);
     return true;
   }
 
@@ -84,11 +87,42 @@ public final class Timers implements TimerService {
   /** Registers or deletes a timer. */
   public void set(TimeDomain domain, long time, boolean wanted) {
     Scope scope = state.scope();
+    Known known = wanted ? present : absent;
+    if (known.is(scope, domain, time)) {
+      return;
+    }
     TimerQueue queue = Objects.requireNonNull(queues.get(domain));
     if (wanted) {
       queue.add(time, scope.key(), scope.namespace());
     } else {
       queue.remove(time, scope.key(), scope.namespace());
+    }
+    known.note(scope, domain, time);
+    Known opposite = wanted ? absent : present;
+    if (opposite.time == time) {
+      opposite.visit = Scope.NO_VISIT;
+    }
+  }
+
+  /** A timer of the current key. A window and its trigger mostly set and delete the same one. */
+  private static final class Known {
+    long visit = Scope.NO_VISIT;
+    long time;
+    TimeDomain domain = TimeDomain.EVENT_TIME;
+    Bytes namespace = Bytes.EMPTY;
+
+    void note(Scope scope, TimeDomain ofTimer, long at) {
+      visit = scope.visit();
+      time = at;
+      domain = ofTimer;
+      namespace = scope.namespace();
+    }
+
+    boolean is(Scope scope, TimeDomain ofTimer, long at) {
+      return visit == scope.visit()
+          && time == at
+          && domain == ofTimer
+          && namespace.equals(scope.namespace());
     }
   }
 }

@@ -167,7 +167,7 @@ public final class PipelineCompiler {
       String name, KeySelector<?, ?> selector, Serializer<Object> serializer) {
     Supplier<KeySelector<@Nullable Object, @Nullable Object>> copies =
         UserCode.copies(name, (KeySelector<@Nullable Object, @Nullable Object>) selector);
-    return () -> new ObjectKeys(name, copies.get(), serializer);
+    return () -> new ObjectKeys(name, copies, serializer);
   }
 
   @SuppressWarnings("unchecked")

@@ -302,10 +302,10 @@ final class Contexts {
           StateDescriptor<S, V> descriptor, KeyedStateFunction<Object, S> each) throws Exception {
         KeyedStates states = state.getKeyedStateStore();
         for (Key key : states.keysOf(descriptor)) {
-          state.scope().setKey(key, null);
+          state.scope().enter(key);
           each.process(state.scope().keyObject(), states.get(descriptor));
+          state.scope().leave();
         }
-        state.scope().setKey(null, null);
       }
     };
   }

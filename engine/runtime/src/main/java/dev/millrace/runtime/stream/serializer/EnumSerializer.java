@@ -16,17 +16,13 @@ final class EnumSerializer extends Serializer<Enum<?>> {
   private final Map<Bytes, Enum<?>> constants = new HashMap<>();
 
   EnumSerializer(Enum<?>[] all) {
+    super(true);
     names = new byte[all.length][];
     for (Enum<?> constant : all) {
       Bytes name = Bytes.of(constant.name());
       names[constant.ordinal()] = name.array();
       constants.put(name, constant);
     }
-  }
-
-  @Override
-  public boolean isImmutable() {
-    return true;
   }
 
   @Override

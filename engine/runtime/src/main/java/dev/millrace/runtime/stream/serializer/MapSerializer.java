@@ -16,14 +16,10 @@ final class MapSerializer extends Serializer<Map<@Nullable Object, @Nullable Obj
       Supplier<Map<@Nullable Object, @Nullable Object>> factory,
       Serializer<Object> keys,
       Serializer<Object> values) {
+    super(false);
     this.factory = factory;
     this.keys = keys;
     this.values = values;
-  }
-
-  @Override
-  public boolean isImmutable() {
-    return false;
   }
 
   @Override

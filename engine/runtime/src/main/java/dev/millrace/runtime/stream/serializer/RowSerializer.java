@@ -18,14 +18,10 @@ final class RowSerializer extends Serializer<Row> {
   private final Map<String, Integer> positions = new LinkedHashMap<>();
 
   RowSerializer(List<String> names, List<Serializer<Object>> fields) {
+    super(false);
     this.names = names;
     this.fields = fields;
     names.forEach(name -> positions.put(name, positions.size()));
-  }
-
-  @Override
-  public boolean isImmutable() {
-    return false;
   }
 
   @Override

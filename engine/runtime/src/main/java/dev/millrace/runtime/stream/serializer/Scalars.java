@@ -1,6 +1,5 @@
 package dev.millrace.runtime.stream.serializer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
@@ -40,8 +39,9 @@ final class Scalars {
     whole("Byte", Byte.class, value -> value, stored -> (byte) stored);
     whole("Short", Short.class, value -> value, stored -> (short) stored);
     whole("Character", Character.class, value -> value, stored -> (char) stored);
-    whole("Integer", Integer.class, value -> value, stored -> (int) stored);
-    whole("Long", Long.class, value -> value, stored -> stored);
+    add(Integer.class, new Scalar.OfInteger());
+    add(Long.class, new Scalar.OfLong());
+    add(Double.class, new Scalar.OfDouble());
     whole("Float", Float.class, Float::floatToIntBits, bits -> Float.intBitsToFloat((int) bits));
     whole("LocalDate", LocalDate.class, LocalDate::toEpochDay, LocalDate::ofEpochDay);
     whole("LocalTime", LocalTime.class, LocalTime::toNanoOfDay, LocalTime::ofNanoOfDay);
@@ -54,18 +54,12 @@ final class Scalars {
           throw new IllegalStateException("A Void is always null");
         });
     add(
-        "Double",
-        Double.class,
-        true,
-        (value, out) -> out.writeLong(Double.doubleToLongBits(value)),
-        in -> Double.longBitsToDouble(in.readLong()));
-    add(
         "String",
         CharSequence.class,
         false,
-        (value, out) -> writeText(value.toString(), out),
-        Scalars::readText);
-    add("String", String.class, true, Scalars::writeText, Scalars::readText);
+        (value, out) -> Texts.write(value.toString(), out),
+        Texts::read);
+    add(String.class, new Scalar.OfString());
     add(
         "bytes",
         ByteBuffer.class,
@@ -149,50 +143,6 @@ final class Scalars {
     return Objects.requireNonNull(BY_NAME.get(name), name);
   }
 
-  /** UTF-8, or chars under a negative length for text that UTF-8 cannot hold: half a surrogate. */
-  static void writeText(String text, ByteWriter out) {
-    if (writeAscii(text, out)) {
-      return;
-    }
-    byte[] bytes = text.getBytes(UTF_8);
-    if (text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE)) {
-      writeBytes(bytes, out);
-      return;
-    }
-    out.writeVarLong(-text.length());
-    text.chars().forEach(out::writeVarLong);
-  }
-
-  static String readText(ByteReader in) {
-    int length = in.readVarInt();
-    if (length >= 0) {
-      return new String(in.array(), in.skip(length), length, UTF_8);
-    }
-    char[] chars = new char[-length];
-    for (int i = 0; i < chars.length; i++) {
-      chars[i] = (char) in.readVarInt();
-    }
-    return new String(chars);
-  }
-
-  /**
-   * The common case, without an array in between. Returns false and writes nothing for other text.
-   */
-  private static boolean writeAscii(String text, ByteWriter out) {
-    int start = out.size();
-    out.writeVarLong(text.length());
-    int at = out.size();
-    byte[] target = out.reserve(text.length());
-    int seen = 0;
-    for (int i = 0; i < text.length(); i++) {
-      char next = text.charAt(i);
-      target[at++] = (byte) next;
-      seen |= next;
-    }
-    out.setSize(seen < 0x80 ? at : start);
-    return seen < 0x80;
-  }
-
   private static void writeBytes(byte[] bytes, ByteWriter out) {
     out.writeSized(bytes, 0, bytes.length);
   }
@@ -221,8 +171,8 @@ final class Scalars {
         name,
         type,
         true,
-        (value, out) -> writeText(value.toString(), out),
-        in -> parse.apply(readText(in)));
+        (value, out) -> Texts.write(value.toString(), out),
+        in -> parse.apply(Texts.read(in)));
   }
 
   private static <T> void pair(
@@ -249,18 +199,9 @@ final class Scalars {
       boolean immutable,
       BiConsumer<T, ByteWriter> write,
       Function<ByteReader, T> read) {
-    Serializer<T> serializer =
-        new Serializer<>() {
-          @Override
-          public boolean isImmutable() {
-            return immutable;
-          }
-
-          @Override
-          public Schema schema() {
-            return Schema.of(name);
-          }
-
+    add(
+        type,
+        new Scalar<T>(name, immutable) {
           @Override
           void writeValue(T value, ByteWriter out) {
             write.accept(value, out);
@@ -270,15 +211,11 @@ final class Scalars {
           T readValue(ByteReader in) {
             return read.apply(in);
           }
+        });
+  }
 
-          @Override
-          T copyValue(T value) {
-            ByteWriter out = new ByteWriter();
-            writeValue(value, out);
-            return readValue(ByteReader.of(out.array()));
-          }
-        };
+  private static <T> void add(Class<T> type, Scalar<T> serializer) {
     BY_CLASS.put(type, serializer);
-    BY_NAME.put(name, serializer);
+    BY_NAME.put(serializer.schema().kind(), serializer);
   }
 }

@@ -13,6 +13,7 @@ abstract class SequenceSerializer<T> extends Serializer<T> {
   final Serializer<Object> element;
 
   private SequenceSerializer(Serializer<Object> element) {
+    super(false);
     this.element = element;
   }
 
@@ -23,7 +24,7 @@ abstract class SequenceSerializer<T> extends Serializer<T> {
         int length = Array.getLength(array);
         out.writeVarLong(length);
         for (int i = 0; i < length; i++) {
-          element.write(Array.get(array, i), out);
+          element.write(get(array, i), out);
         }
       }
 
@@ -32,7 +33,7 @@ abstract class SequenceSerializer<T> extends Serializer<T> {
         int length = in.readVarInt();
         Object array = Array.newInstance(component, length);
         for (int i = 0; i < length; i++) {
-          Array.set(array, i, elements.read(in));
+          set(array, i, elements.read(in));
         }
         return array;
       }
@@ -82,12 +83,35 @@ abstract class SequenceSerializer<T> extends Serializer<T> {
     };
   }
 
-  abstract T readWith(Reader<Object> elements, ByteReader in);
-
-  @Override
-  public boolean isImmutable() {
-    return false;
+  /** Reflection on arrays is a native call, so the common kinds go without. */
+  private static @Nullable Object get(Object array, int index) {
+    if (array instanceof Object[] objects) {
+      return objects[index];
+    } else if (array instanceof long[] longs) {
+      return longs[index];
+    } else if (array instanceof int[] integers) {
+      return integers[index];
+    } else if (array instanceof double[] doubles) {
+      return doubles[index];
+    }
+    return Array.get(array, index);
   }
+
+  private static void set(Object array, int index, @Nullable Object value) {
+    if (array instanceof Object[] objects) {
+      objects[index] = value;
+    } else if (array instanceof long[] longs && value instanceof Long number) {
+      longs[index] = number;
+    } else if (array instanceof int[] integers && value instanceof Integer number) {
+      integers[index] = number;
+    } else if (array instanceof double[] doubles && value instanceof Double number) {
+      doubles[index] = number;
+    } else {
+      Array.set(array, index, value);
+    }
+  }
+
+  abstract T readWith(Reader<Object> elements, ByteReader in);
 
   @Override
   public Schema schema() {

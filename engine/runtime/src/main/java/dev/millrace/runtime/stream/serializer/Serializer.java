@@ -15,7 +15,11 @@ public abstract class Serializer<T> {
     @Nullable T read(ByteReader in);
   }
 
-  Serializer() {}
+  private final boolean immutable;
+
+  Serializer(boolean immutable) {
+    this.immutable = immutable;
+  }
 
   public final void write(@Nullable T value, ByteWriter out) {
     out.writeByte(value == null ? 0 : 1);
@@ -30,10 +34,12 @@ public abstract class Serializer<T> {
 
   /** A value that shares nothing changeable with this one. */
   public final @Nullable T copy(@Nullable T value) {
-    return value == null || isImmutable() ? value : copyValue(value);
+    return value == null || immutable ? value : copyValue(value);
   }
 
-  public abstract boolean isImmutable();
+  public final boolean isImmutable() {
+    return immutable;
+  }
 
   public abstract Schema schema();
 

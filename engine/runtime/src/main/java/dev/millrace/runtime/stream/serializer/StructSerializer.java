@@ -35,15 +35,14 @@ final class StructSerializer extends Serializer<Object> {
 
   private final Shape shape;
   private final List<Serializer<Object>> fields;
-  private final boolean immutable;
   private final MethodHandle writer;
   private final MethodHandle reader;
   private final MethodHandle copier;
 
   StructSerializer(Shape shape, List<Serializer<Object>> fields) {
+    super(shape.type().isRecord() && fields.stream().allMatch(Serializer::isImmutable));
     this.shape = shape;
     this.fields = fields;
-    this.immutable = shape.type().isRecord() && fields.stream().allMatch(Serializer::isImmutable);
     MethodHandle writeAll =
         MethodHandles.empty(methodType(void.class, Object.class, ByteWriter.class));
     List<Step> reads = new ArrayList<>();
@@ -60,11 +59,6 @@ final class StructSerializer extends Serializer<Object> {
     this.writer = writeAll;
     this.reader = builder(ByteReader.class, reads);
     this.copier = builder(Object.class, copies);
-  }
-
-  @Override
-  public boolean isImmutable() {
-    return immutable;
   }
 
   @Override

@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 final class KeyedList<T> extends Members<T> implements ListState<T>, Mergeable {
   private final ByteWriter subkey = new ByteWriter();
 
-  KeyedList(SortedTable table, Entries<T> entries, Scope scope, Supplier<Bytes> namespace) {
-    super(table, entries, scope, namespace);
+  KeyedList(Entries<T> entries, Scope scope, Supplier<Bytes> namespace) {
+    super(entries, scope, namespace);
   }
 
   @Override
@@ -57,11 +57,14 @@ final class KeyedList<T> extends Members<T> implements ListState<T>, Mergeable {
   private void append(long number, T value) {
     begin(subkey).writeOrderedLong(number);
     entries.put(
-        scope.key(), view(subkey), Objects.requireNonNull(value, "A ListState cannot hold null"));
+        scope.key(),
+        new Bytes(subkey.array(), 0, subkey.size()),
+        Objects.requireNonNull(value, "A ListState cannot hold null"));
   }
 
   private long nextNumber() {
     begin(subkey).writeOrderedLong(Long.MAX_VALUE);
+    SortedTable table = entries.forScan();
     table.scanBackwardFrom(scope.key(), subkey);
     if (!table.next() || !Subkeys.begins(table.subkey(), namespace.get())) {
       return 0;

@@ -4,7 +4,6 @@ import dev.millrace.api.state.MapState;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
-import dev.millrace.runtime.state.SortedTable;
 import dev.millrace.runtime.stream.serializer.Serializer;
 import java.util.AbstractMap;
 import java.util.Iterator;
@@ -16,14 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class KeyedMap<K, V> extends Members<V> implements MapState<K, V> {
   private final Serializer<K> keys;
   private final ByteWriter subkey = new ByteWriter();
+  private @Nullable K lastKey;
+  private @Nullable Bytes lastNamespace;
+  private Bytes lastSubkey = Bytes.EMPTY;
 
-  KeyedMap(
-      SortedTable table,
-      Entries<V> entries,
-      Serializer<K> keys,
-      Scope scope,
-      Supplier<Bytes> namespace) {
-    super(table, entries, scope, namespace);
+  KeyedMap(Entries<V> entries, Serializer<K> keys, Scope scope, Supplier<Bytes> namespace) {
+    super(entries, scope, namespace);
     this.keys = keys;
   }
 
@@ -84,9 +81,17 @@ final class KeyedMap<K, V> extends Members<V> implements MapState<K, V> {
     return entries().iterator();
   }
 
+  /** A put after a get has the very same subkey, by which its entry is known again. */
+  @SuppressWarnings("ReferenceEquality")
   private Bytes subkey(K key) {
-    keys.write(key, begin(subkey));
-    return view(subkey);
+    Bytes prefix = namespace.get();
+    if (key != lastKey || prefix != lastNamespace || !keys.isImmutable()) {
+      keys.write(key, begin(subkey));
+      lastKey = key;
+      lastNamespace = prefix;
+      lastSubkey = Bytes.of(subkey.toArray());
+    }
+    return lastSubkey;
   }
 
   @SuppressWarnings("NullAway") // As in Flink, a key may be null.

@@ -19,9 +19,7 @@ import dev.millrace.api.state.ValueState;
 import dev.millrace.api.state.ValueStateDescriptor;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.state.Key;
-import dev.millrace.runtime.state.SortedTable;
 import dev.millrace.runtime.state.StateStore;
-import dev.millrace.runtime.state.ValueCursor;
 import dev.millrace.runtime.stream.serializer.Schema;
 import dev.millrace.runtime.stream.serializer.Serializer;
 import dev.millrace.runtime.stream.serializer.Serializers;
@@ -40,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("unchecked")
 public final class KeyedStates implements KeyedStateStore {
-  private record Registered(Class<?> kind, State state, Entries<?> entries) {}
+  private record Registered(
+      Class<?> kind, State state, StoredValues<?> values, Entries<?> entries) {}
 
   private final StateStore store;
   private final SubtaskRecords records;
@@ -89,10 +88,15 @@ public final class KeyedStates implements KeyedStateStore {
     return (S) registered(descriptor).state;
   }
 
+  /** Declares a state of one value whose entries lie where the caller wants them. */
+  public void declare(StateDescriptor<?, ?> descriptor, Locator locator) {
+    states.put(descriptor.getName(), register(descriptor, () -> locator));
+  }
+
   /** The keys that have an entry in a state. */
   public List<Key> keysOf(StateDescriptor<?, ?> descriptor) {
     Set<Bytes> keys = new LinkedHashSet<>();
-    registered(descriptor).entries.forEachEntry(key -> keys.add(Bytes.of(key.copy().array())));
+    registered(descriptor).values.forEachEntry(key -> keys.add(Bytes.of(key.copy().array())));
     return keys.stream().map(key -> Key.of(key.array())).toList();
   }
 
@@ -103,7 +107,7 @@ public final class KeyedStates implements KeyedStateStore {
   private Registered registered(StateDescriptor<?, ?> descriptor) {
     Registered state = states.get(descriptor.getName());
     if (state == null) {
-      state = register(descriptor);
+      state = register(descriptor, () -> locator(descriptor));
       states.put(descriptor.getName(), state);
     } else if (state.kind != descriptor.getClass()) {
       throw new RefusedException(
@@ -112,11 +116,27 @@ public final class KeyedStates implements KeyedStateStore {
     return state;
   }
 
-  private <T> Registered register(StateDescriptor<?, T> descriptor) {
-    String name = (windowed ? "window/" : "keyed/") + descriptor.getName();
-    Serializer<T> values = Serializers.of(descriptor.valueType());
+  private String storedName(StateDescriptor<?, ?> descriptor) {
+    return (windowed ? "window/" : "keyed/") + descriptor.getName();
+  }
+
+  private Locator locator(StateDescriptor<?, ?> descriptor) {
+    String name = storedName(descriptor);
     StateTtlConfig ttl = descriptor.getTtlConfig();
     long millis = ttl.isEnabled() ? ttl.getTimeToLive().toMillis() : StateStore.FOREVER;
+    if (descriptor instanceof ListStateDescriptor<?>
+        || descriptor instanceof MapStateDescriptor<?, ?>) {
+      return new Locator.InMaps(store.sortedMaps(name, millis));
+    }
+    return windowed
+        ? new Locator.InMaps(store.maps(name, millis))
+        : new Locator.InValues(store.values(name, millis));
+  }
+
+  private <T> Registered register(StateDescriptor<?, T> descriptor, Supplier<Locator> locator) {
+    String name = storedName(descriptor);
+    Serializer<T> values = Serializers.of(descriptor.valueType());
+    StateTtlConfig ttl = descriptor.getTtlConfig();
     boolean isList = descriptor instanceof ListStateDescriptor<?>;
     Serializer<?> mapKeys =
         descriptor instanceof MapStateDescriptor<?, ?> map
@@ -125,35 +145,30 @@ public final class KeyedStates implements KeyedStateStore {
     String layout = isList ? "list" : mapKeys != null ? "map" : "value";
     Schema stored = restoredSchema(name, descriptor.getName(), layout);
 
-    ValueCursor table;
-    if (isList || mapKeys != null) {
-      table = store.sortedMaps(name, millis);
-    } else {
-      table = windowed ? store.maps(name, millis) : store.values(name, millis);
-    }
-    Entries<T> entries = new Entries<>(table, values, ttl, !isList);
+    boolean refreshOnRead = ttl.getUpdateType() == StateTtlConfig.UpdateType.OnReadAndWrite;
+    StoredValues<T> inStore = new StoredValues<>(locator.get(), values, scope, refreshOnRead);
+    // With a time to live, writing a value back would count as an update.
+    boolean held = !isList && !values.isImmutable() && !ttl.isEnabled();
+    Entries<T> entries = held ? new HeldValues<>(inStore, scope) : inStore;
     List<Schema> parts =
         mapKeys == null ? List.of(values.schema()) : List.of(values.schema(), mapKeys.schema());
     if (stored != null && mapKeys != null) {
       StateSchemas.requireSameKeys(descriptor.getName(), mapKeys, stored.children().get(1));
     }
     if (stored != null && !stored.children().get(0).equals(values.schema())) {
-      entries.migrate(StateSchemas.reader(descriptor.getName(), values, stored.children().get(0)));
+      inStore.migrate(StateSchemas.reader(descriptor.getName(), values, stored.children().get(0)));
     }
     records.put(name, new Schema(layout, List.of(), parts), List.of());
     return new Registered(
-        descriptor.getClass(), view(descriptor, table, entries, mapKeys), entries);
+        descriptor.getClass(), view(descriptor, entries, mapKeys), inStore, entries);
   }
 
   private <T> State view(
-      StateDescriptor<?, T> descriptor,
-      ValueCursor table,
-      Entries<T> entries,
-      @Nullable Serializer<?> mapKeys) {
-    if (table instanceof SortedTable sorted && descriptor instanceof ListStateDescriptor<?>) {
-      return new KeyedList<>(sorted, entries, scope, namespace);
-    } else if (table instanceof SortedTable sorted && mapKeys != null) {
-      return new KeyedMap<>(sorted, entries, mapKeys, scope, namespace);
+      StateDescriptor<?, T> descriptor, Entries<T> entries, @Nullable Serializer<?> mapKeys) {
+    if (descriptor instanceof ListStateDescriptor<?>) {
+      return new KeyedList<>(entries, scope, namespace);
+    } else if (mapKeys != null) {
+      return new KeyedMap<>(entries, mapKeys, scope, namespace);
     }
     SingleValue<T> value = new SingleValue<>(entries, scope, namespace);
     if (descriptor instanceof ReducingStateDescriptor<?> reducing) {

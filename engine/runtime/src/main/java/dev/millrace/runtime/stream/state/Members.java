@@ -4,7 +4,6 @@ import dev.millrace.api.state.State;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.state.Key;
-import dev.millrace.runtime.state.SortedTable;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -17,26 +16,24 @@ import org.jspecify.annotations.Nullable;
  * part.
  */
 abstract class Members<T> implements State {
-  final SortedTable table;
   final Entries<T> entries;
   final Scope scope;
   final Supplier<Bytes> namespace;
 
-  Members(SortedTable table, Entries<T> entries, Scope scope, Supplier<Bytes> namespace) {
-    this.table = table;
+  Members(Entries<T> entries, Scope scope, Supplier<Bytes> namespace) {
     this.entries = entries;
     this.scope = scope;
     this.namespace = namespace;
   }
 
   public boolean isEmpty() {
-    return !new Subkeys(table, scope.key(), namespace.get()).hasNext();
+    return !new Subkeys(entries, scope.key(), namespace.get()).hasNext();
   }
 
   @Override
   public void clear() {
     Key key = scope.key();
-    new Subkeys(table, key, namespace.get())
+    new Subkeys(entries, key, namespace.get())
         .forEachRemaining(subkey -> entries.remove(key, subkey));
   }
 
@@ -48,7 +45,7 @@ abstract class Members<T> implements State {
     Key key = scope.key().copy();
     return () ->
         new Iterator<>() {
-          private final Subkeys subkeys = new Subkeys(table, key, prefix);
+          private final Subkeys subkeys = new Subkeys(entries, key, prefix);
           private @Nullable Bytes ahead;
           private @Nullable Bytes last;
 
@@ -84,9 +81,5 @@ abstract class Members<T> implements State {
     Bytes prefix = namespace.get();
     subkey.reset().write(prefix.array(), prefix.offset(), prefix.length());
     return subkey;
-  }
-
-  static Bytes view(ByteWriter written) {
-    return new Bytes(written.array(), 0, written.size());
   }
 }

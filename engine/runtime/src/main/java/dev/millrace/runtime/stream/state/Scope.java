@@ -4,6 +4,8 @@ import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.stream.serializer.Serializer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,20 +13,43 @@ import org.jspecify.annotations.Nullable;
  * What keyed states and timers stand for at the moment: a key and, for window state, a namespace.
  */
 public final class Scope {
+  /** No visit has this number. */
+  public static final long NO_VISIT = -1;
+
   private final Serializer<Object> keys;
+  private final List<Runnable> releases = new ArrayList<>();
   private final ByteReader reader = new ByteReader();
   private @Nullable Key key;
   private @Nullable Object keyObject;
   private Bytes namespace = Bytes.EMPTY;
+  private long visit;
 
   public Scope(Serializer<Object> keys) {
     this.keys = keys;
   }
 
-  /** The object is read from the bytes when it is asked for, if it is not given. */
-  public void setKey(@Nullable Key bytes, @Nullable Object object) {
-    key = bytes;
-    keyObject = object;
+  /** Begins a visit to a key, whose bytes must stay as they are until {@link #leave}. */
+  public void enter(Key visited) {
+    key = visited;
+  }
+
+  /** Writes back what states have held for this visit, and leaves no key current. */
+  public void leave() {
+    while (!releases.isEmpty()) {
+      releases.remove(releases.size() - 1).run();
+    }
+    key = null;
+    keyObject = null;
+    visit++;
+  }
+
+  /** Tells one visit from all others. */
+  public long visit() {
+    return visit;
+  }
+
+  void onLeaving(Runnable release) {
+    releases.add(release);
   }
 
   /** No namespace of an operator may begin with another. */

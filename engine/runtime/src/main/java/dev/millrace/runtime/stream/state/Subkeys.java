@@ -16,7 +16,7 @@ import java.util.NoSuchElementException;
 final class Subkeys implements Iterator<Bytes> {
   private static final int LARGEST_CHUNK = 256;
 
-  private final SortedTable table;
+  private final Entries<?> entries;
   private final Key key;
   private final Bytes prefix;
   private final ByteWriter from = new ByteWriter();
@@ -24,8 +24,8 @@ final class Subkeys implements Iterator<Bytes> {
   private int chunkSize = 2;
   private boolean exhausted;
 
-  Subkeys(SortedTable table, Key key, Bytes prefix) {
-    this.table = table;
+  Subkeys(Entries<?> entries, Key key, Bytes prefix) {
+    this.entries = entries;
     this.key = key;
     this.prefix = prefix;
     from.write(prefix.array(), prefix.offset(), prefix.length());
@@ -53,6 +53,7 @@ final class Subkeys implements Iterator<Bytes> {
   }
 
   private void readChunk() {
+    SortedTable table = entries.forScan();
     table.scanFrom(key, from);
     while (chunk.size() < chunkSize) {
       if (!table.next() || !begins(table.subkey(), prefix)) {

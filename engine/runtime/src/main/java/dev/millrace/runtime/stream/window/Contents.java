@@ -7,6 +7,7 @@ import dev.millrace.api.state.AppendingState;
 import dev.millrace.api.state.ListState;
 import dev.millrace.api.state.ListStateDescriptor;
 import dev.millrace.api.state.ReducingStateDescriptor;
+import dev.millrace.api.state.StateDescriptor;
 import dev.millrace.api.tuple.Tuple2;
 import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.typeinfo.Types;
@@ -49,7 +50,8 @@ final class Contents {
       Serializer<Object> records,
       @Nullable Object fold,
       @Nullable TypeInformation<?> accumulatorType,
-      @Nullable Evictor<Object, Window> evictor) {
+      @Nullable Evictor<Object, Window> evictor,
+      @Nullable WindowTables tables) {
     this.scope = scope;
     this.records = records;
     this.fold = fold;
@@ -59,15 +61,18 @@ final class Contents {
       state = states.get(new ListStateDescriptor<>(NAME, (TypeInformation<Object>) stamped));
     } else if (fold == null) {
       state = states.get(new ListStateDescriptor<>(NAME, type));
-    } else if (accumulatorType == null) {
-      state = states.get(new ReducingStateDescriptor<>(NAME, (ReduceFunction<Object>) fold, type));
     } else {
-      state =
-          states.get(
-              new AggregatingStateDescriptor<>(
+      StateDescriptor<? extends AppendingState<Object, Object>, Object> folded =
+          accumulatorType == null
+              ? new ReducingStateDescriptor<>(NAME, (ReduceFunction<Object>) fold, type)
+              : new AggregatingStateDescriptor<>(
                   NAME,
                   (AggregateFunction<Object, Object, Object>) fold,
-                  (TypeInformation<Object>) accumulatorType));
+                  (TypeInformation<Object>) accumulatorType);
+      if (tables != null) {
+        states.declare(folded, tables);
+      }
+      state = states.get(folded);
     }
   }
 

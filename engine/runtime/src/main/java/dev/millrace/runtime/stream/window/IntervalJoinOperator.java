@@ -1,20 +1,15 @@
 package dev.millrace.runtime.stream.window;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.functions.TimeDomain;
 import dev.millrace.api.functions.co.ProcessJoinFunction;
 import dev.millrace.api.plan.IntervalJoining;
 import dev.millrace.api.util.OutputTag;
-import dev.millrace.runtime.bytes.ByteReader;
-import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.state.Key;
-import dev.millrace.runtime.state.SortedTable;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
 import dev.millrace.runtime.stream.host.FunctionHost;
 import dev.millrace.runtime.stream.host.StepPlan;
 import dev.millrace.runtime.stream.serializer.Serializer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -23,25 +18,11 @@ import org.jspecify.annotations.Nullable;
  * Keeps each side's records in order of time for as long as the other side can still match them.
  */
 final class IntervalJoinOperator extends FunctionHost {
-  /** Old records are dropped at whole steps of this, which spares a timer for each record. */
-  private static final long CLEAN_UP_STEP_MILLIS = 1000;
-
-  /**
-   * A side's records match those of the other from {@code from} to {@code to} after their own time.
-   */
-  private record Side(
-      SortedTable table,
-      Serializer<Object> serializer,
-      long from,
-      long to,
-      @Nullable OutputTag<?> late) {}
-
   private final IntervalJoining join;
   private final ProcessJoinFunction<Object, Object, Object> function;
   private final ProcessJoinFunction<Object, Object, Object>.Context pair;
-  private final List<Side> sides = new ArrayList<>();
-  private final ByteWriter subkey = new ByteWriter();
-  private final ByteWriter written = new ByteWriter();
+  private JoinSide left;
+  private JoinSide right;
   private long leftTime;
   private long rightTime;
 
@@ -85,25 +66,13 @@ final class IntervalJoinOperator extends FunctionHost {
   @Override
   protected void prepare() {
     StateStore store = context.state();
-    sides.add(
-        new Side(
-            store.sortedMaps("left", StateStore.FOREVER),
-            serializer(plan, 0),
-            join.lower(),
-            join.upper(),
-            join.lateLeft()));
-    sides.add(
-        new Side(
-            store.sortedMaps("right", StateStore.FOREVER),
-            serializer(plan, 1),
-            -join.upper(),
-            -join.lower(),
-            join.lateRight()));
+    long span = Times.plus(join.upper(), -join.lower());
+    left = new JoinSide(store.sortedSlices("left"), serializer(plan, 0), span);
+    right = new JoinSide(store.sortedSlices("right"), serializer(plan, 1), span);
   }
 
   @Override
   protected void onRecord(int input, @Nullable Object record, long time) throws Exception {
-    Side own = sides.get(input);
     if (time == ObjectBatch.NO_TIME) {
       throw new MillraceException(
           "A record reached '"
@@ -111,55 +80,45 @@ final class IntervalJoinOperator extends FunctionHost {
               + "' without a timestamp. Call assignTimestampsAndWatermarks first.");
     }
     if (time < context.watermark()) {
-      if (own.late == null) {
+      OutputTag<?> late = input == 0 ? join.lateLeft() : join.lateRight();
+      if (late == null) {
         context.droppedLate(1);
       } else {
-        results.output(own.late, record);
+        results.output(late, record);
       }
       return;
     }
     Object value = Objects.requireNonNull(record, "An interval join cannot hold null");
     Key key = state.scope().key();
-    store(own, key, time, value);
-    Side other = sides.get(1 - input);
-    subkey.reset().writeOrderedLong(time + own.from);
-    other.table.scanFrom(key, subkey);
-    long otherTime;
-    while (other.table.next()
-        && (otherTime = other.table.subkey().readOrderedLong()) <= time + own.to) {
-      Object match = Objects.requireNonNull(other.serializer.read(other.table.value()));
-      leftTime = input == 0 ? time : otherTime;
-      rightTime = input == 0 ? otherTime : time;
-      results.setTimestamp(Math.max(time, otherTime));
-      function.processElement(
-          input == 0 ? value : match, input == 0 ? match : value, pair, results);
+    if (input == 0) {
+      left.add(key, time, value);
+      right.search(
+          key,
+          Times.plus(time, join.lower()),
+          Times.plus(time, join.upper()),
+          (match, matchTime) -> call(value, time, match, matchTime));
+    } else {
+      right.add(key, time, value);
+      left.search(
+          key,
+          Times.plus(time, -join.upper()),
+          Times.plus(time, -join.lower()),
+          (match, matchTime) -> call(match, matchTime, value, time));
     }
-    long unneeded = time + Math.max(0, own.to) + 1;
-    timers.registerEventTimeTimer(unneeded + Math.floorMod(-unneeded, CLEAN_UP_STEP_MILLIS));
   }
 
   @Override
-  protected void onTimer(long time, TimeDomain domain) {
-    for (Side side : sides) {
-      side.table.scan(state.scope().key());
-      while (side.table.next()
-          && side.table.subkey().readOrderedLong() + Math.max(0, side.to) < time) {
-        side.table.remove();
-      }
-    }
+  public long onWatermark(long watermark) {
+    left.dropBefore(Times.plus(watermark, -join.upper()));
+    right.dropBefore(Times.plus(watermark, join.lower()));
+    return watermark;
   }
 
-  /** Under its time, and the number of records that the key has at that time already. */
-  private void store(Side side, Key key, long time, Object value) {
-    subkey.reset().writeOrderedLong(time);
-    subkey.writeOrderedLong(Long.MAX_VALUE);
-    side.table.scanBackwardFrom(key, subkey);
-    ByteReader last = side.table.next() ? side.table.subkey() : null;
-    long number = last != null && last.readOrderedLong() == time ? last.readOrderedLong() + 1 : 0;
-    subkey.setSize(Long.BYTES);
-    subkey.writeOrderedLong(number);
-    side.serializer.write(value, written.reset());
-    side.table.seek(key, subkey);
-    side.table.put(written);
+  private void call(Object ofLeft, long timeOfLeft, Object ofRight, long timeOfRight)
+      throws Exception {
+    leftTime = timeOfLeft;
+    rightTime = timeOfRight;
+    results.setTimestamp(Math.max(leftTime, rightTime));
+    function.processElement(ofLeft, ofRight, pair, results);
   }
 }

@@ -22,12 +22,15 @@ final class Namespaces {
     return Bytes.of(bytes);
   }
 
+  /** The end of a {@link TimeWindow}. */
+  static long end(Bytes namespace) {
+    return Words.getLong(namespace.array(), namespace.offset() + Long.BYTES);
+  }
+
   static Window window(Bytes namespace) {
     if (namespace.length() == GLOBAL.length()) {
       return GlobalWindow.get();
     }
-    int at = namespace.offset();
-    return new TimeWindow(
-        Words.getLong(namespace.array(), at), Words.getLong(namespace.array(), at + Long.BYTES));
+    return new TimeWindow(Words.getLong(namespace.array(), namespace.offset()), end(namespace));
   }
 }

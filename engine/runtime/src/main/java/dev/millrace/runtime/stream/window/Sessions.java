@@ -35,16 +35,23 @@ final class Sessions {
 
   /** The sessions that a window overlaps or touches. */
   List<Session> meeting(TimeWindow window) throws IOException {
-    return all().stream().filter(session -> session.window().intersects(window)).toList();
+    List<Session> met = new ArrayList<>(2);
+    for (Session session : all()) {
+      if (session.window().intersects(window)) {
+        met.add(session);
+      }
+    }
+    return met;
   }
 
   /** Where an open session's contents are; null if there is no such session. */
   @Nullable TimeWindow home(TimeWindow window) throws IOException {
-    return all().stream()
-        .filter(session -> session.window().equals(window))
-        .map(Session::home)
-        .findFirst()
-        .orElse(null);
+    for (Session session : all()) {
+      if (session.window().equals(window)) {
+        return session.home();
+      }
+    }
+    return null;
   }
 
   /** Puts one session in place of those that it covers. */

@@ -3,6 +3,7 @@ package dev.millrace.runtime.stream.window;
 import dev.millrace.api.functions.TimeDomain;
 import dev.millrace.api.plan.Windowing;
 import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.windowing.assigners.FixedWindows;
 import dev.millrace.api.windowing.assigners.SessionWindows;
 import dev.millrace.api.windowing.assigners.WindowAssigner;
 import dev.millrace.api.windowing.evictors.Evictor;
@@ -16,6 +17,7 @@ import dev.millrace.runtime.stream.host.FunctionHost;
 import dev.millrace.runtime.stream.host.StepPlan;
 import dev.millrace.runtime.stream.state.KeyedStates;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -31,16 +33,22 @@ final class WindowOperator extends FunctionHost {
       @Nullable Object fold,
       @Nullable Object function) {}
 
+  private record Named(Window window, Bytes namespace) {}
+
   private final Windowing definition;
   private final TypeInformation<Object> type;
   private final Parts parts;
   private final Trigger<Object, Window> trigger;
   private final boolean eventTime;
+  private final boolean fixed;
   private final boolean firesOnlyAtEnd;
   private WindowScope scope;
   private Contents contents;
   private WindowCall call;
   private @Nullable Sessions sessions;
+  private @Nullable WindowTables tables;
+  private Collection<Window> assigned = List.of();
+  private List<Named> named = List.of();
 
   WindowOperator(StepPlan plan, Windowing definition, TypeInformation<Object> type, Parts parts) {
     super(plan, parts.function == null ? List.of() : List.of(parts.function));
@@ -49,6 +57,7 @@ final class WindowOperator extends FunctionHost {
     this.parts = parts;
     this.trigger = parts.trigger;
     this.eventTime = parts.assigner.isEventTime();
+    this.fixed = definition.assigner() instanceof FixedWindows;
     this.firesOnlyAtEnd =
         definition.trigger() instanceof EventTimeTrigger
             && parts.fold != null
@@ -59,6 +68,9 @@ final class WindowOperator extends FunctionHost {
   protected void prepare() {
     KeyedStates states = state.windowStates();
     scope = new WindowScope(timers, states);
+    if (fixed && parts.fold != null && parts.evictor == null) {
+      tables = new WindowTables(context.state().valueSlices("folds"));
+    }
     contents =
         new Contents(
             states,
@@ -67,7 +79,8 @@ final class WindowOperator extends FunctionHost {
             plan.inputs().get(0).serializer(),
             parts.fold,
             definition.accumulatorType(),
-            parts.evictor);
+            parts.evictor,
+            tables);
     call = new WindowCall(parts.function, state, timers, results);
     if (definition.assigner() instanceof SessionWindows<?>) {
       sessions = new Sessions(state.getKeyedStateStore());
@@ -79,24 +92,14 @@ final class WindowOperator extends FunctionHost {
     Object value = Objects.requireNonNull(record, "A window cannot hold null");
     Collection<Window> windows = parts.assigner.assignWindows(value, timestamp, scope);
     boolean taken = false;
-    for (Window assigned : windows) {
-      Window window = sessions == null ? assigned : merge(sessions, (TimeWindow) assigned);
-      if (isOver(window)) {
-        continue;
+    if (sessions == null) {
+      List<Named> all = name(windows);
+      for (int i = 0; i < all.size(); i++) {
+        Named one = all.get(i);
+        taken |= add(value, timestamp, one, one.namespace, all.size() > 1);
       }
-      taken = true;
-      Bytes own = Namespaces.of(window);
-      Bytes home = Objects.requireNonNull(home(window, own));
-      state.scope().setNamespace(home);
-      boolean awaited =
-          firesOnlyAtEnd && window.maxTimestamp() > context.watermark() && !contents.isEmpty();
-      contents.add(value, timestamp, windows.size() > 1);
-      if (awaited) {
-        continue; // Its first record has set its timers.
-      }
-      state.scope().setNamespace(own);
-      obey(trigger.onElement(value, timestamp, window, scope), window, own, home);
-      setCleanUp(window, true);
+    } else {
+      taken = addToSession(sessions, value, timestamp, (TimeWindow) windows.iterator().next());
     }
     if (!taken && eventTime && timestamp + definition.allowedLateness() <= context.watermark()) {
       if (definition.lateOutput() == null) {
@@ -107,10 +110,42 @@ final class WindowOperator extends FunctionHost {
     }
   }
 
+  /** Fixed windows give neighbouring records the very same list, which never changes. */
+  @SuppressWarnings("ReferenceEquality")
+  private List<Named> name(Collection<Window> windows) {
+    if (!fixed || windows != assigned) {
+      assigned = windows;
+      named = new ArrayList<>(windows.size());
+      for (Window window : windows) {
+        named.add(new Named(window, Namespaces.of(window)));
+      }
+    }
+    return named;
+  }
+
+  /** Adds a record to the contents under {@code home}, unless the window is over. */
+  private boolean add(Object value, long timestamp, Named to, Bytes home, boolean usedAgain)
+      throws Exception {
+    if (isOver(to.window)) {
+      return false;
+    }
+    state.scope().setNamespace(home);
+    // If so, its first record has set its timers.
+    boolean awaited =
+        firesOnlyAtEnd && to.window.maxTimestamp() > context.watermark() && !contents.isEmpty();
+    contents.add(value, timestamp, usedAgain);
+    if (!awaited) {
+      state.scope().setNamespace(to.namespace);
+      obey(trigger.onElement(value, timestamp, to.window, scope), to.window, to.namespace, home);
+      setCleanUp(to.window, true);
+    }
+    return true;
+  }
+
   @Override
   protected void onTimer(long time, TimeDomain domain) throws Exception {
     Window window = Namespaces.window(state.scope().namespace());
-    Bytes own = Namespaces.of(window);
+    Bytes own = state.scope().namespace();
     Bytes home = home(window, own);
     if (home == null) {
       return; // A timer that a trigger left behind for a session that has since merged.
@@ -134,6 +169,23 @@ final class WindowOperator extends FunctionHost {
     }
   }
 
+  @Override
+  public long onWatermark(long watermark) {
+    long passed = super.onWatermark(watermark);
+    if (tables != null && eventTime) {
+      tables.dropThrough(Times.plus(watermark, -definition.allowedLateness()));
+    }
+    return passed;
+  }
+
+  @Override
+  public void onProcessingTime(long now) {
+    super.onProcessingTime(now);
+    if (tables != null && !eventTime) {
+      tables.dropThrough(now);
+    }
+  }
+
   /** Leaves the scope on the window itself. */
   private void obey(TriggerResult result, Window window, Bytes own, Bytes home) throws Exception {
     if (result.isFire()) {
@@ -154,30 +206,47 @@ final class WindowOperator extends FunctionHost {
     state.scope().setNamespace(own);
   }
 
-  /** Returns the session that a record's window becomes part of. One that is over is not kept. */
-  private TimeWindow merge(Sessions open, TimeWindow added) throws Exception {
+  /** Merges a record's window with the sessions that it meets, unless the result is over. */
+  private boolean addToSession(Sessions open, Object value, long timestamp, TimeWindow added)
+      throws Exception {
     List<Sessions.Session> met = open.meeting(added);
-    TimeWindow merged = met.stream().map(Sessions.Session::window).reduce(added, TimeWindow::cover);
-    if (isOver(merged) || (met.size() == 1 && met.get(0).window().equals(merged))) {
-      return merged;
+    TimeWindow merged = added;
+    for (Sessions.Session session : met) {
+      merged = merged.cover(session.window());
+    }
+    if (isOver(merged)) {
+      return false;
     }
     TimeWindow home = met.isEmpty() ? added : met.get(0).home();
-    open.put(merged, home);
-    if (!met.isEmpty()) {
-      state.scope().setNamespace(Namespaces.of(merged));
-      scope.setMerged(met.stream().map(session -> Namespaces.of(session.window())).toList());
-      trigger.onMerge(merged, scope);
+    Named to = new Named(merged, Namespaces.of(merged));
+    Bytes contentsHome = Namespaces.of(home);
+    if (met.isEmpty()) {
+      open.put(merged, home);
+    } else if (met.size() > 1 || !met.get(0).window().equals(merged)) {
+      open.put(merged, home);
+      absorb(met, to, contentsHome);
     }
+    return add(value, timestamp, to, contentsHome, false);
+  }
+
+  /** The contents are in the home of the first session that was met. */
+  private void absorb(List<Sessions.Session> met, Named merged, Bytes home) throws Exception {
+    List<Bytes> namespaces = new ArrayList<>(met.size());
     for (Sessions.Session session : met) {
-      state.scope().setNamespace(Namespaces.of(session.window()));
-      trigger.clear(session.window(), scope);
-      setCleanUp(session.window(), false);
-      if (!session.home().equals(home)) {
-        state.scope().setNamespace(Namespaces.of(home));
-        contents.absorb(Namespaces.of(session.home()));
+      namespaces.add(Namespaces.of(session.window()));
+    }
+    state.scope().setNamespace(merged.namespace);
+    scope.setMerged(namespaces);
+    trigger.onMerge(merged.window, scope);
+    for (int i = 0; i < met.size(); i++) {
+      state.scope().setNamespace(namespaces.get(i));
+      trigger.clear(met.get(i).window(), scope);
+      setCleanUp(met.get(i).window(), false);
+      if (i > 0) {
+        state.scope().setNamespace(home);
+        contents.absorb(Namespaces.of(met.get(i).home()));
       }
     }
-    return merged;
   }
 
   private @Nullable Bytes home(Window window, Bytes own) throws IOException {
@@ -193,8 +262,7 @@ final class WindowOperator extends FunctionHost {
   }
 
   private long cleanUpTime(Window window) {
-    long time = window.maxTimestamp() + (eventTime ? definition.allowedLateness() : 0);
-    return time < window.maxTimestamp() ? Long.MAX_VALUE : time;
+    return Times.plus(window.maxTimestamp(), eventTime ? definition.allowedLateness() : 0);
   }
 
   private void setCleanUp(Window window, boolean wanted) {

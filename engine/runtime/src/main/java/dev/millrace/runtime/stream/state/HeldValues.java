@@ -1,0 +1,176 @@
+package dev.millrace.runtime.stream.state;
+
+import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.SortedTable;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds values that can change as objects and writes them back later, so that one which is changed
+ * in place stays changed, as with Flink's heap state.
+ *
+ * <p>A small value is written back when its record or timer has been handled. A large one waits in
+ * a bounded cache, so that it is not serialized for each record. Every held value has an entry in
+ * the store, so scans see it.
+ */
+final class HeldValues<T> implements Entries<T> {
+  private static final int CACHED = 4096;
+  private static final int SMALL_BYTES = 256;
+  private static final int SMALL_VALUES = 16;
+
+  private static final class Held<T> {
+    final Key key;
+    final Bytes subkey;
+    @Nullable T value;
+    @Nullable Held<T> next;
+
+    Held(Key key, Bytes subkey, @Nullable T value) {
+      this.key = key;
+      this.subkey = subkey;
+      this.value = value;
+    }
+  }
+
+  private final StoredValues<T> stored;
+  private final Scope scope;
+  private final Runnable release = this::releaseSmall;
+  private final LinkedHashMap<Bytes, Held<T>> large = new LinkedHashMap<>(64, 0.75f, true);
+  private final ByteWriter scratch = new ByteWriter();
+  private @Nullable Held<T> small;
+  private int smallCount;
+
+  /** The keys and subkeys that it is given must stay as they are until the scope is left. */
+  HeldValues(StoredValues<T> stored, Scope scope) {
+    this.stored = stored;
+    this.scope = scope;
+  }
+
+  @Override
+  public boolean contains(Key key, Bytes subkey) {
+    return stored.contains(key, subkey);
+  }
+
+  @Override
+  public @Nullable T get(Key key, Bytes subkey) {
+    Held<T> held = held(key, subkey);
+    if (held != null) {
+      return held.value;
+    }
+    if (!stored.contains(key, subkey)) {
+      return null;
+    }
+    T value = stored.read();
+    hold(key, subkey, value);
+    return value;
+  }
+
+  @Override
+  public void put(Key key, Bytes subkey, @Nullable T value) {
+    Held<T> held = held(key, subkey);
+    if (held != null) {
+      held.value = value;
+    } else {
+      stored.put(key, subkey, value);
+      hold(key, subkey, value);
+    }
+  }
+
+  @Override
+  public void remove(Key key, Bytes subkey) {
+    Held<T> before = null;
+    for (Held<T> held = small; held != null; before = held, held = held.next) {
+      if (isAt(held, key, subkey)) {
+        if (before == null) {
+          small = held.next;
+        } else {
+          before.next = held.next;
+        }
+      }
+    }
+    if (!large.isEmpty()) {
+      large.remove(address(key, subkey));
+    }
+    stored.remove(key, subkey);
+  }
+
+  @Override
+  public SortedTable forScan() {
+    return stored.forScan();
+  }
+
+  @Override
+  public void flush() {
+    large.values().forEach(this::writeBack);
+    large.clear();
+  }
+
+  private @Nullable Held<T> held(Key key, Bytes subkey) {
+    for (Held<T> held = small; held != null; held = held.next) {
+      if (isAt(held, key, subkey)) {
+        return held;
+      }
+    }
+    return large.isEmpty() ? null : large.get(address(key, subkey));
+  }
+
+  /** Holds the value on which the store stands. */
+  private void hold(Key key, Bytes subkey, @Nullable T value) {
+    if (stored.length() > SMALL_BYTES || smallCount == SMALL_VALUES) {
+      holdLarge(key, subkey, value);
+      return;
+    }
+    if (smallCount++ == 0) {
+      scope.onLeaving(release);
+    }
+    Held<T> held = new Held<>(key, subkey, value);
+    held.next = small;
+    small = held;
+  }
+
+  private void holdLarge(Key key, Bytes subkey, @Nullable T value) {
+    byte[] own = address(key, subkey).toArray();
+    large.put(
+        Bytes.of(own),
+        new Held<>(
+            new Key().point(own, 0, key.length(), key.hash()),
+            new Bytes(own, key.length(), subkey.length()),
+            value));
+    if (large.size() > CACHED) {
+      Iterator<Held<T>> oldest = large.values().iterator();
+      writeBack(oldest.next());
+      oldest.remove();
+    }
+  }
+
+  private void releaseSmall() {
+    for (Held<T> held = small; held != null; held = held.next) {
+      writeBack(held);
+    }
+    small = null;
+    smallCount = 0;
+  }
+
+  private void writeBack(Held<T> held) {
+    stored.putIfChanged(held.key, held.subkey, held.value);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
+  private static boolean isAt(Held<?> held, Key key, Bytes subkey) {
+    return (held.subkey == subkey || held.subkey.equals(subkey))
+        && (held.key == key || bytes(held.key).equals(bytes(key)));
+  }
+
+  private static Bytes bytes(Key key) {
+    return new Bytes(key.array(), key.offset(), key.length());
+  }
+
+  /** A serialized key tells its own end, so key and subkey need nothing between them. */
+  private Bytes address(Key key, Bytes subkey) {
+    scratch.reset().write(key.array(), key.offset(), key.length());
+    scratch.write(subkey.array(), subkey.offset(), subkey.length());
+    return new Bytes(scratch.array(), 0, scratch.size());
+  }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.runtime.stream.window;
+
+import dev.millrace.runtime.state.Slices;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Spares the search for a slice where each record goes to the same few as the one before it. */
+final class RecentSlices<T> implements Slices<T> {
+  private static final int BITS = 8;
+
+  private final Slices<T> slices;
+  private final long[] names = new long[1 << BITS];
+  private final @Nullable Object[] tables = new Object[1 << BITS];
+
+  RecentSlices(Slices<T> slices) {
+    this.slices = slices;
+    Arrays.fill(names, NONE);
+  }
+
+  @Override
+  public T getOrCreate(long slice) {
+    T table = get(slice);
+    if (table == null) {
+      table = slices.getOrCreate(slice);
+      tables[place(slice)] = table;
+    }
+    return table;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public @Nullable T get(long slice) {
+    int place = place(slice);
+    if (names[place] != slice) {
+      names[place] = slice;
+      tables[place] = slices.get(slice);
+    }
+    return (T) tables[place];
+  }
+
+  @Override
+  public long ceiling(long from) {
+    return slices.ceiling(from);
+  }
+
+  @Override
+  public void dropThrough(long slice) {
+    if (slices.ceiling(Long.MIN_VALUE) <= slice) {
+      slices.dropThrough(slice);
+      Arrays.fill(names, NONE);
+      Arrays.fill(tables, null);
+    }
+  }
+
+  private static int place(long slice) {
+    return (int) ((slice * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - BITS));
+  }
+}

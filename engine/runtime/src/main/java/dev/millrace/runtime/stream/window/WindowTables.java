@@ -1,0 +1,52 @@
+package dev.millrace.runtime.stream.window;
+
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.Slices;
+import dev.millrace.runtime.state.ValueCursor;
+import dev.millrace.runtime.state.ValueTable;
+import dev.millrace.runtime.stream.state.Locator;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the folds of tumbling or sliding windows in one table for each window, named by its last
+ * millisecond. Overlapping windows share nothing: Flink merges accumulators only for sessions, so a
+ * user's {@code merge} need not work, and a reduction may depend on the order of its records.
+ */
+final class WindowTables implements Locator {
+  private final Slices<ValueTable> windows;
+  private @Nullable ValueTable current;
+
+  WindowTables(Slices<ValueTable> slices) {
+    windows = new RecentSlices<>(slices);
+  }
+
+  @Override
+  public boolean seek(Key key, Bytes namespace) {
+    current = windows.getOrCreate(Namespaces.end(namespace) - 1);
+    return current.seek(key);
+  }
+
+  @Override
+  public ValueCursor cursor() {
+    return Objects.requireNonNull(current);
+  }
+
+  @Override
+  public void forEachEntry(Consumer<Key> action) {
+    for (long window = windows.ceiling(Long.MIN_VALUE);
+        window != Slices.NONE;
+        window = windows.ceiling(window + 1)) {
+      current = windows.getOrCreate(window);
+      new InValues(current).forEachEntry(action);
+    }
+  }
+
+  /** Drops the windows that hold no later time. */
+  void dropThrough(long time) {
+    windows.dropThrough(time);
+    current = null;
+  }
+}
