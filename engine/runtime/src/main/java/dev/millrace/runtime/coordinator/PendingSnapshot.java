@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -73,8 +72,8 @@ final class PendingSnapshot {
         spec.schema(),
         // Subtasks of an operator differ only around idle inputs; the highest reopens no window.
         watermarks.max().orElseThrow(),
-        own.stream().map(NodeSnapshot::file).filter(Objects::nonNull).toList(),
-        own.stream().map(NodeSnapshot::unkeyedFile).filter(Objects::nonNull).toList(),
+        own.stream().flatMap(part -> part.files().stream()).toList(),
+        own.stream().flatMap(part -> part.unkeyedFiles().stream()).toList(),
         enumerator,
         interleaveSplits(own));
   }

@@ -7,7 +7,6 @@ import dev.millrace.runtime.checkpoint.SplitState;
 import dev.millrace.runtime.metrics.SubtaskFigures;
 import dev.millrace.runtime.snapshot.StateFile;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What a worker tells its coordinator. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -38,8 +37,8 @@ public sealed interface Report {
       int node,
       int subtask,
       long watermark,
-      @Nullable StateFile file,
-      @Nullable StateFile unkeyedFile,
+      List<StateFile> files,
+      List<StateFile> unkeyedFiles,
       List<SplitState> splits) {}
 
   /** How far a source subtask has come, once it has taken so many {@code AddSplits}. */

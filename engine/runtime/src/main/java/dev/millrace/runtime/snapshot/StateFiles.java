@@ -1,5 +1,6 @@
 package dev.millrace.runtime.snapshot;
 
+import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.state.KeyGroupRange;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.store.OperatorState;
@@ -45,6 +46,26 @@ public final class StateFiles {
         StateFileReader reader = new StateFileReader(storage, file);
         reader.read(start, end, loaderOf(into, reader, range));
       }
+    }
+  }
+
+  /** Visits the live entries of one operator's files. The visitor may keep them. */
+  public static void forEach(Storage storage, List<StateFile> files, Consumer<LiveEntry> visitor)
+      throws IOException {
+    for (StateFile file : files) {
+      StateFileReader reader = new StateFileReader(storage, file);
+      reader.read(
+          file.startKeyGroup(),
+          file.endKeyGroup(),
+          (table, entry) ->
+              visitor.accept(
+                  new LiveEntry(
+                      reader.tables().get(table),
+                      KeyGroupRange.keyGroup(entry.key.hash(), file.maxParallelism()),
+                      Bytes.of(entry.key.copy().array()),
+                      new Bytes(entry.array, entry.subkeyOffset, entry.subkeyLength),
+                      new Bytes(entry.array, entry.valueOffset, entry.valueLength),
+                      entry.stamp == 0 ? LiveEntry.NO_STAMP : entry.stamp)));
     }
   }
 

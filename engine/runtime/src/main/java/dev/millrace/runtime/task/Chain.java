@@ -190,8 +190,8 @@ final class Chain {
     return barrier.withState() && state.entries() > 0 ? StateFiles.capture(state) : null;
   }
 
-  private @Nullable StateFile write(@Nullable CapturedState state, String path) throws IOException {
-    return state == null ? null : state.write(environment.storage(), path);
+  private List<StateFile> write(@Nullable CapturedState state, String path) throws IOException {
+    return state == null ? List.of() : List.of(state.write(environment.storage(), path));
   }
 
   private Report write(

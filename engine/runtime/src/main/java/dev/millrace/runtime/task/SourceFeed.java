@@ -135,7 +135,9 @@ final class SourceFeed implements Feed {
     long highest = splits.progress().highest();
     chain.snapshot(
         barrier,
-        List.of(new Report.NodeSnapshot(node, subtask, highest, null, null, splits.snapshot())));
+        List.of(
+            new Report.NodeSnapshot(
+                node, subtask, highest, List.of(), List.of(), splits.snapshot())));
     return barrier.stop() ? Result.STOPPED : Result.WORKED;
   }
 
