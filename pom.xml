@@ -34,6 +34,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
+    <tests.left.out>**/*LongTest.java</tests.left.out>
     <errorprone.options>-XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>
 
@@ -167,6 +168,15 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <excludes>
+              <exclude>**/*$*</exclude>
+              <exclude>${tests.left.out}</exclude>
+            </excludes>
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            </environmentVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -194,6 +204,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that take minutes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <tests.left.out>none</tests.left.out>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does. -->
     <profile>
       <id>lint</id>

@@ -46,11 +46,6 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-testservers</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -74,4 +69,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher builds without tests, and so need not fetch a Kafka broker. -->
+    <profile>
+      <id>servers</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.millrace</groupId>
+          <artifactId>millrace-testservers</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -37,7 +37,16 @@ final class ManifestReader {
           "env",
           "storage",
           "checkpoints",
-          "config");
+          "config",
+          "envFrom",
+          "podTemplate",
+          "savepoints",
+          "suspend",
+          "handover",
+          "restartNonce",
+          "takeOverNonce",
+          "restoreFrom",
+          "autoscaling");
 
   private static final Map<String, String> OPTION_OF_FIELD =
       Map.of(
