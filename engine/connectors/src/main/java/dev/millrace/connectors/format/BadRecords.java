@@ -5,7 +5,6 @@ import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.connector.DeadLetter;
 import dev.millrace.runtime.dataflow.Output;
 import dev.millrace.runtime.dataflow.SubtaskContext;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,22 +16,20 @@ import org.slf4j.LoggerFactory;
  */
 public final class BadRecords {
   /** Fails on each. */
-  public static final BadRecords FAIL = new BadRecords(null, () -> 0);
+  public static final BadRecords FAIL = new BadRecords(null);
 
   private static final Logger LOG = LoggerFactory.getLogger(BadRecords.class);
 
-  private final @Nullable Output deadLetters;
-  private final LongSupplier clock;
+  private final @Nullable SubtaskContext context;
   private boolean told;
 
-  private BadRecords(@Nullable Output deadLetters, LongSupplier clock) {
-    this.deadLetters = deadLetters;
-    this.clock = clock;
+  private BadRecords(@Nullable SubtaskContext context) {
+    this.context = context;
   }
 
   /** For one subtask's readers, which may use it only while they are polled. */
   public static BadRecords of(SubtaskContext context) {
-    return new BadRecords(context.deadLetters(), context::now);
+    return new BadRecords(context);
   }
 
   /**
@@ -42,13 +39,15 @@ public final class BadRecords {
    * @param origin where the record is, such as {@code topic orders, partition 1, offset 7}
    */
   public void add(String origin, Bytes record, MalformedRecordException problem) {
-    if (deadLetters == null) {
+    Output deadLetters = context == null ? null : context.deadLetters();
+    if (context == null || deadLetters == null) {
       throw new MillraceException("Cannot read " + origin + ": " + problem.getMessage());
     }
     if (!told) {
       told = true;
       LOG.warn("{}: {} Such records go to the dead-letter table.", origin, problem.fault());
     }
-    deadLetters.emit(DeadLetter.of(origin, problem.fault(), record, clock.getAsLong()));
+    context.countUnreadable();
+    deadLetters.emit(DeadLetter.of(origin, problem.fault(), record, context.now()));
   }
 }

@@ -29,7 +29,11 @@ public final class Options {
   private final String prefix;
 
   public Options(Map<String, String> values) {
-    this(values, new TreeSet<>(Set.of("connector", "scan.parallelism", "sink.parallelism")), "");
+    this(
+        values,
+        new TreeSet<>(
+            Set.of("connector", "scan.parallelism", "sink.parallelism", "dead-letter.table")),
+        "");
   }
 
   private Options(Map<String, String> values, Set<String> known, String prefix) {

@@ -32,6 +32,24 @@ public interface TableSource {
     return null;
   }
 
+  /**
+   * This table, for a job that needs only the rows that meet the condition. It may give other rows
+   * too, since the job still tests each.
+   */
+  default TableSource where(Condition condition) {
+    return this;
+  }
+
+  /** This table, for a job that takes that physical column as its event time. */
+  default TableSource timedBy(int column) {
+    return this;
+  }
+
+  /** Null if the table cannot serve a lookup join. */
+  default @Nullable TableLookup lookup() {
+    return null;
+  }
+
   /** A source of row batches that hold the given physical columns, then the given metadata. */
   Source create(int[] columns, List<String> metadataKeys);
 }

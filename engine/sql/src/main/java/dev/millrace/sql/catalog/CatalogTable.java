@@ -26,12 +26,15 @@ public record CatalogTable(
     Place place) {
   public static final String IDLE_TIMEOUT = "scan.watermark.idle-timeout";
 
+  public static final String DEAD_LETTER_TABLE = "dead-letter.table";
+
   /** The same for every connector. Those after the idle time-out only tune Flink. */
   private static final List<String> PLANNER_OPTIONS =
       List.of(
           "connector",
           "scan.parallelism",
           "sink.parallelism",
+          DEAD_LETTER_TABLE,
           IDLE_TIMEOUT,
           "scan.watermark.emit.strategy",
           "scan.watermark.alignment.group",

@@ -57,7 +57,7 @@ final class TemporalJoins {
     }
     if (time.time() == TimeKind.PROCESSING) {
       throw context.refuse(
-          "A processing-time temporal join, as of '%s', is not supported. Join as of an event-time attribute."
+          "A processing-time temporal join, as of '%s', needs a table that can be looked up, such as one of the connector 'jdbc'. Otherwise join as of an event-time attribute."
               .formatted(time.name()));
     }
     if (time.time() != TimeKind.EVENT) {

@@ -80,7 +80,7 @@ public final class ProgramSession {
         flow,
         forReal,
         insert -> {
-          planner.add(insert);
+          planner.add(insert, session.catalog);
           return insert.sink().name();
         });
   }
@@ -91,7 +91,8 @@ public final class ProgramSession {
         new Statement.Select(query),
         false,
         insert -> {
-          planner.add(new Insert(insert.query(), sink, insert.settings(), insert.place()));
+          planner.add(
+              new Insert(insert.query(), sink, insert.settings(), insert.place()), session.catalog);
           return planner.build();
         });
   }

@@ -64,7 +64,9 @@ public final class Session {
       answers.append(new Answers(catalog, options.settings()).to(question));
     } else if (statement instanceof Statement.Explain explain) {
       for (Statement.Flow flow : explain.flows()) {
-        answers.append(plan(flow, false, planner::explain).stripTrailing()).append('\n');
+        answers
+            .append(plan(flow, false, insert -> planner.explain(insert, catalog)).stripTrailing())
+            .append('\n');
       }
     } else if (statement instanceof Statement.StatementSet set) {
       set.inserts().forEach(this::add);
@@ -82,7 +84,7 @@ public final class Session {
         flow,
         true,
         insert -> {
-          planner.add(insert);
+          planner.add(insert, catalog);
           return insert;
         });
     options.noteUse();

@@ -12,6 +12,7 @@ import dev.millrace.sql.plan.Digests;
 import dev.millrace.sql.plan.Input;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -30,13 +31,23 @@ final class Draft {
 
   private record Entry(String name, List<Input> inputs, @Nullable StateClaim state, Maker maker) {}
 
+  private record Output(int node, int index) {}
+
   private final List<Entry> entries = new ArrayList<>();
+  private final Map<Integer, Output> outputs = new HashMap<>();
   private final BitSet sinks = new BitSet();
 
   /** Returns the node's number. */
   int add(String name, List<Input> inputs, @Nullable StateClaim state, Maker maker) {
     String oneLine = Digests.abbreviate(name, LONGEST_NAME).replaceAll("\\p{Cntrl}", " ");
     entries.add(new Entry(oneLine, inputs, state, maker));
+    return entries.size() - 1;
+  }
+
+  /** Returns a number that stands, as an input, for a further output of a node. */
+  int addOutput(int node, int index) {
+    entries.add(entries.get(node));
+    outputs.put(entries.size() - 1, new Output(node, index));
     return entries.size() - 1;
   }
 
@@ -60,7 +71,7 @@ final class Draft {
   BitSet withInputs(BitSet nodes) {
     BitSet reached = (BitSet) nodes.clone();
     for (int node = reached.length() - 1; node >= 0; node = reached.previousSetBit(node - 1)) {
-      entries.get(node).inputs.forEach(input -> reached.set(input.stream().node()));
+      entries.get(node).inputs.forEach(input -> reached.set(output(input).node));
     }
     return reached;
   }
@@ -85,9 +96,15 @@ final class Draft {
     return graph.build();
   }
 
-  private static Edge edge(Input input, int[] numbers) {
+  private Output output(Input input) {
+    int node = input.stream().node();
+    return outputs.getOrDefault(node, new Output(node, 0));
+  }
+
+  private Edge edge(Input input, int[] numbers) {
     List<DataType> types = input.stream().types();
-    Stream stream = new Stream(numbers[input.stream().node()], 0, new RowBatchCodec(types));
+    Output from = output(input);
+    Stream stream = new Stream(numbers[from.node], from.index, new RowBatchCodec(types));
     if (input.keys() == null) {
       return stream.forward();
     }

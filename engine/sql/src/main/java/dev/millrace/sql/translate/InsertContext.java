@@ -13,6 +13,7 @@ import dev.millrace.sql.plan.PlanContext;
 import dev.millrace.sql.plan.PlannedStream;
 import dev.millrace.sql.plan.Shape;
 import dev.millrace.sql.plan.StateDeclaration;
+import dev.millrace.sql.plan.TemporalJoin;
 import dev.millrace.sql.rewrite.SourceScan;
 import java.time.ZoneId;
 import java.util.HashMap;
@@ -66,6 +67,11 @@ final class InsertContext implements PlanContext {
   private PlannedStream translateAnew(RelNode rel) {
     if (rel instanceof SourceScan scan) {
       return sources.read(scan, this);
+    }
+    PlannedStream lookup =
+        rel instanceof TemporalJoin join ? LookupJoins.plan(join, sources, this) : null;
+    if (lookup != null) {
+      return lookup;
     }
     PlannedStream constant = ConstantRows.translate(rel, this, draft);
     return constant != null ? constant : Translators.translate(rel, this);

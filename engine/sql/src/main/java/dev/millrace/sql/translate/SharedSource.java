@@ -5,11 +5,14 @@ import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
+import dev.millrace.runtime.table.Condition;
+import dev.millrace.runtime.table.TableLookup;
 import dev.millrace.runtime.table.TableSource;
 import dev.millrace.sql.basic.NormalizeOperator;
 import dev.millrace.sql.basic.RowOperator;
 import dev.millrace.sql.basic.StoredColumns;
 import dev.millrace.sql.catalog.CatalogTable;
+import dev.millrace.sql.catalog.Watermark;
 import dev.millrace.sql.plan.Column;
 import dev.millrace.sql.plan.Expressions;
 import dev.millrace.sql.plan.Input;
@@ -38,6 +41,7 @@ final class SharedSource {
   private final Draft draft;
   private final SortedSet<Integer> wanted = new TreeSet<>();
   private final SortedSet<String> readers = new TreeSet<>();
+  private final List<Condition> conditions = new ArrayList<>();
   private @Nullable Planned planned;
 
   SharedSource(CatalogTable table, TableSource source, boolean mayRepeat, Draft draft) {
@@ -54,9 +58,23 @@ final class SharedSource {
               "Table '%s' gives upserts or changes that may repeat, and so needs a PRIMARY KEY."
                   .formatted(table.name()));
     }
+    if (table.options().containsKey(CatalogTable.DEAD_LETTER_TABLE) && !source.hasDeadLetters()) {
+      throw table
+          .tableOptions()
+          .places()
+          .getOrDefault(CatalogTable.DEAD_LETTER_TABLE, table.place())
+          .refuse(
+              "Table '%s' has no format whose unreadable records can be set aside. Remove '%s'."
+                  .formatted(table.name(), CatalogTable.DEAD_LETTER_TABLE));
+    }
   }
 
-  void announce(List<Integer> columns, String sink) {
+  @Nullable TableLookup lookup() {
+    return source.lookup();
+  }
+
+  void announce(List<Integer> columns, Condition needed, String sink) {
+    conditions.add(needed);
     wanted.addAll(columns);
     readers.add(sink);
   }
@@ -70,8 +88,8 @@ final class SharedSource {
     return planned != null && planned.bounded && location.equals(source.location());
   }
 
-  PlannedStream read(SourceScan scan, InsertContext context) {
-    Planned shared = planned == null ? plan(context) : planned;
+  PlannedStream read(SourceScan scan, Sources sources, InsertContext context) {
+    Planned shared = planned == null ? plan(sources, context) : planned;
     planned = shared;
     return context.calculate(
         shared.stream,
@@ -80,7 +98,19 @@ final class SharedSource {
         scan.getRowType().getFieldNames());
   }
 
-  private Planned plan(InsertContext context) {
+  /** Rows that no filter passes still move the watermark, and end or replace other rows. */
+  private TableSource narrowed() {
+    Watermark watermark = table.watermark();
+    if (watermark != null) {
+      int time = ScanConditions.physicalIndex(table, watermark.column());
+      return time < 0 ? source : source.timedBy(time);
+    }
+    return source.changeMode() == ChangeMode.APPEND
+        ? source.where(new Condition.Any(conditions))
+        : source;
+  }
+
+  private Planned plan(Sources sources, InsertContext context) {
     boolean updating = source.changeMode() != ChangeMode.APPEND;
     for (int i = 0; i < table.columns().size(); i++) {
       // Stored rows hold every column, so that a new reader finds what it needs in them.
@@ -89,7 +119,8 @@ final class SharedSource {
       }
     }
     SourceColumns columns = new SourceColumns(table, source, wanted);
-    Source reader = table.blame(() -> source.create(columns.physical(), columns.metadataKeys()));
+    Source reader =
+        table.blame(() -> narrowed().create(columns.physical(), columns.metadataKeys()));
     Supplier<EventTime> eventTime = columns.eventTime(context.expressions());
     int asked = Connectors.parallelism(table, "scan.parallelism");
     // Changes in one file may undo those in another, so only one reader keeps them in order.
@@ -115,6 +146,7 @@ final class SharedSource {
                     idleMillis,
                     inTurn,
                     null));
+    sources.writeDeadLetters(table, node, context.insert());
     PlannedStream stream =
         new PlannedStream(
             node,

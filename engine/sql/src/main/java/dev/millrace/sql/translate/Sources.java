@@ -1,5 +1,7 @@
 package dev.millrace.sql.translate;
 
+import dev.millrace.runtime.table.Condition;
+import dev.millrace.runtime.table.TableLookup;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.catalog.Insert;
 import dev.millrace.sql.catalog.Settings;
@@ -11,6 +13,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.jspecify.annotations.Nullable;
 
 /** The tables that a job reads. Scans share a source unless an option or a setting differs. */
 final class Sources {
@@ -18,9 +22,17 @@ final class Sources {
 
   private final Draft draft;
   private final Connectors connectors;
+  private final Sinks sinks;
+  private final Map<CatalogTable, CatalogTable> deadLetterTables;
   private final Map<Reading, SharedSource> sources = new LinkedHashMap<>();
 
-  Sources(Draft draft, Connectors connectors) {
+  Sources(
+      Draft draft,
+      Connectors connectors,
+      Sinks sinks,
+      Map<CatalogTable, CatalogTable> deadLetterTables) {
+    this.sinks = sinks;
+    this.deadLetterTables = deadLetterTables;
     this.draft = draft;
     this.connectors = connectors;
   }
@@ -28,13 +40,30 @@ final class Sources {
   /** Notes what a plan reads. All plans are announced before any is translated. */
   void announce(RelNode plan, Insert insert) {
     if (plan instanceof SourceScan scan) {
-      of(scan, insert).announce(scan.columns(), insert.sink().name());
+      of(scan, insert).announce(scan.columns(), Condition.ALWAYS, insert.sink().name());
+    } else if (plan instanceof Filter filter && filter.getInput() instanceof SourceScan scan) {
+      Condition needed = ScanConditions.of(filter.getCondition(), scan);
+      of(scan, insert).announce(scan.columns(), needed, insert.sink().name());
+    } else {
+      plan.getInputs().forEach(input -> announce(input, insert));
     }
-    plan.getInputs().forEach(input -> announce(input, insert));
   }
 
   PlannedStream read(SourceScan scan, InsertContext context) {
-    return of(scan, context.insert()).read(scan, context);
+    return of(scan, context.insert()).read(scan, this, context);
+  }
+
+  @Nullable TableLookup lookup(SourceScan scan, Insert insert) {
+    return of(scan, insert).lookup();
+  }
+
+  /** Plans where the unreadable records of a source's node go, if its table names a place. */
+  void writeDeadLetters(CatalogTable table, int node, Insert reader) {
+    CatalogTable target = deadLetterTables.get(table);
+    if (target != null) {
+      Insert insert = new Insert(reader.query(), target, reader.settings(), reader.place());
+      DeadLetters.write(table, node, draft, sinks, new InsertContext(insert, draft, this));
+    }
   }
 
   Collection<SharedSource> all() {

@@ -38,6 +38,11 @@ final class StateHints {
         hints.readLifetimes(hint, select.getFrom(), place);
       } else if (hint.getName().equalsIgnoreCase(Hints.STATE_NAME)) {
         hints.readName(hint, place);
+      } else if (hint.getName().equalsIgnoreCase("LOOKUP")
+          && hint.getOptionFormat() == SqlHint.HintOptionFormat.KV_LIST
+          && hint.getOptionKVPairs().containsKey("retry-predicate")) {
+        throw place.refuse(
+            "A LOOKUP hint cannot retry a key that has no row. Remove its retry options.");
       }
     }
     return hints;
