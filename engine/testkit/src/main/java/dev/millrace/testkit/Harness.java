@@ -3,6 +3,7 @@ package dev.millrace.testkit;
 import dev.millrace.api.datastream.DataStream;
 import dev.millrace.api.datastream.SingleOutputStreamOperator;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
+import dev.millrace.api.plan.Accumulators;
 import dev.millrace.api.plan.Feed;
 import dev.millrace.api.plan.Pipeline;
 import dev.millrace.api.plan.Step;
@@ -85,7 +86,7 @@ public final class Harness<A, B, O> implements AutoCloseable {
     Arrays.stream(sideOutputs).forEach(result::getSideOutput);
     JobGraph graph =
         PipelineCompiler.compile(
-            new Pipeline(steps, Map.of(), Map.of(), true),
+            new Pipeline(steps, Map.of(), Map.of(), true, new Accumulators()),
             Thread.currentThread().getContextClassLoader());
     return new Harness<>(new Bench((Node.Transform) graph.nodes().get(inputs)), step.sideOutputs());
   }

@@ -6,6 +6,7 @@ import dev.millrace.api.connector.source.NumberSequenceSource;
 import dev.millrace.api.connector.source.Source;
 import dev.millrace.api.datastream.DataStreamSource;
 import dev.millrace.api.eventtime.WatermarkStrategy;
+import dev.millrace.api.plan.Accumulators;
 import dev.millrace.api.plan.Feed;
 import dev.millrace.api.plan.JobRunner;
 import dev.millrace.api.plan.Operation;
@@ -202,7 +203,12 @@ public class StreamExecutionEnvironment implements AutoCloseable {
       throw new RefusedException("The program has no operators. Add a source before execute().");
     }
     Pipeline pipeline =
-        new Pipeline(List.copyOf(steps), Map.copyOf(options), config.parameters(), chaining);
+        new Pipeline(
+            List.copyOf(steps),
+            Map.copyOf(options),
+            config.parameters(),
+            chaining,
+            new Accumulators());
     steps.clear();
     return pipeline;
   }
@@ -212,7 +218,9 @@ public class StreamExecutionEnvironment implements AutoCloseable {
     Pipeline pipeline = takePipeline();
     long began = System.nanoTime();
     JobRunner.current().run(pipeline);
-    return new JobExecutionResult(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+    return new JobExecutionResult(
+        TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began),
+        pipeline.accumulators().results());
   }
 
   @Override

@@ -9,9 +9,11 @@ import java.util.Map;
  * @param steps each after those that it reads
  * @param options under the keys that SQL's SET takes
  * @param parameters the user's own, for {@code getGlobalJobParameters}
+ * @param accumulators filled while the job runs in this process
  */
 public record Pipeline(
     List<Step> steps,
     Map<String, String> options,
     Map<String, String> parameters,
-    boolean chaining) {}
+    boolean chaining,
+    Accumulators accumulators) {}

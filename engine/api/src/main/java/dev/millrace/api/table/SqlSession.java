@@ -48,6 +48,9 @@ public interface SqlSession {
   /** Registers a function's class or instance. */
   void createFunction(String name, Object function, boolean system);
 
+  /** Registers a function's class or instance under a name made of its class and its values. */
+  String nameFunction(Object function);
+
   /** Returns whether the function existed. */
   boolean dropFunction(String name, boolean system);
 

@@ -18,12 +18,10 @@ import dev.millrace.api.types.Row;
 import dev.millrace.api.util.CloseableIterator;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -163,21 +161,9 @@ public class TableEnvironment {
     return new StatementSet(this);
   }
 
-  /** Registers a function that an expression holds, under a name that its class decides. */
+  /** Registers a function that an expression holds, the first time that it is used. */
   String nameOf(Object function) {
-    String name = inlineFunctions.get(function);
-    if (name == null) {
-      Class<?> type = function instanceof Class<?> given ? given : function.getClass();
-      String stem = "$" + type.getName().replace('.', '$');
-      name = stem;
-      Set<String> taken = new HashSet<>(inlineFunctions.values());
-      for (int number = 2; taken.contains(name); number++) {
-        name = stem + "$" + number;
-      }
-      session.createFunction(name, function, true);
-      inlineFunctions.put(function, name);
-    }
-    return SqlText.name(name);
+    return SqlText.name(inlineFunctions.computeIfAbsent(function, session::nameFunction));
   }
 
   DataType resolve(String type) {

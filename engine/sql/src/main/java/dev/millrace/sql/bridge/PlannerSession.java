@@ -13,6 +13,7 @@ import dev.millrace.api.typeinfo.Types;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
+import dev.millrace.runtime.stream.batch.UserCode;
 import dev.millrace.sql.SqlCompiler;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.catalog.Column;
@@ -99,6 +100,19 @@ final class PlannerSession implements SqlSession {
             ? UserFunctions.instantiate(type.asSubclass(UserDefinedFunction.class))
             : (UserDefinedFunction) function;
     session.functions().register(name, instance, system);
+  }
+
+  @Override
+  public String nameFunction(Object function) {
+    // The name shows in state ids, so it must not depend on the order in which functions are used.
+    String type = (function instanceof Class<?> given ? given : function.getClass()).getName();
+    String values =
+        function instanceof Class<?> ? "" : "$" + UserCode.digestOfValues(type, function);
+    String name = "$" + type.replace('.', '$') + values;
+    if (!session.functions().contains(List.of(name), UserFunctions.Scope.SYSTEM)) {
+      createFunction(name, function, true);
+    }
+    return name;
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 
@@ -53,6 +54,26 @@ public final class UserCode {
   /** Tells apart instances of one class that were given different values. */
   public static int fingerprint(String operator, Object function) {
     return Bytes.of(serialize(operator, function, new ArrayList<>())).hashCode();
+  }
+
+  /**
+   * Tells apart the values that instances hold, and stays the same when only their code changes.
+   */
+  public static String digestOfValues(String operator, Object function) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    serialize(operator, function, new ArrayList<>());
+    try (ObjectOutputStream out =
+        new ObjectOutputStream(bytes) {
+          @Override
+          protected void writeClassDescriptor(ObjectStreamClass type) throws IOException {
+            writeUTF(type.getName());
+          }
+        }) {
+      out.writeObject(function);
+    } catch (IOException e) {
+      throw failure(operator, e);
+    }
+    return UUID.nameUUIDFromBytes(bytes.toByteArray()).toString().substring(24);
   }
 
   /**
@@ -134,6 +155,7 @@ public final class UserCode {
 
     @Override
     protected Object replaceObject(Object object) {
+      Closures.clean(object);
       written.add(object);
       return object;
     }

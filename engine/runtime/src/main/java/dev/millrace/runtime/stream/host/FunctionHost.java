@@ -37,6 +37,7 @@ public abstract class FunctionHost implements Operator {
   protected Results results;
   protected FunctionState state;
   protected Timers timers;
+  private boolean ended;
 
   /** Takes this subtask's own copies of the functions. */
   protected FunctionHost(StepPlan plan, List<Object> functions) {
@@ -128,7 +129,7 @@ public abstract class FunctionHost implements Operator {
 
   @Override
   public long nextWakeUp() {
-    return timers.nextProcessingTime();
+    return ended ? END_OF_TIME : timers.nextProcessingTime();
   }
 
   @Override
@@ -138,7 +139,23 @@ public abstract class FunctionHost implements Operator {
 
   @Override
   public void beforeSnapshot() {
-    long id = context.snapshotId();
+    if (!ended) {
+      snapshot(context.snapshotId());
+    }
+  }
+
+  /** Closes the functions before the last checkpoint, so that a failure there fails the job. */
+  @Override
+  public void finish() {
+    flush();
+    if (!ended) {
+      snapshot(context.snapshotId() + 1);
+      ended = true;
+      close();
+    }
+  }
+
+  private void snapshot(long id) {
     long now = context.now();
     guard(
         () -> {
@@ -153,9 +170,9 @@ public abstract class FunctionHost implements Operator {
 
   @Override
   public void close() {
-    for (RichFunction function : opened) {
+    while (!opened.isEmpty()) {
       try {
-        function.close();
+        opened.remove(0).close();
       } catch (Exception e) {
         throw UserCode.failure(plan.name(), e);
       }

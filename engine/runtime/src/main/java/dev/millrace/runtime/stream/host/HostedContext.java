@@ -1,10 +1,12 @@
 package dev.millrace.runtime.stream.host;
 
+import dev.millrace.api.accumulators.Accumulator;
 import dev.millrace.api.functions.RuntimeContext;
 import dev.millrace.api.functions.TaskInfo;
 import dev.millrace.api.metrics.Counter;
 import dev.millrace.api.metrics.Gauge;
 import dev.millrace.api.metrics.MetricGroup;
+import dev.millrace.api.metrics.SimpleCounter;
 import dev.millrace.api.state.AggregatingState;
 import dev.millrace.api.state.AggregatingStateDescriptor;
 import dev.millrace.api.state.ListState;
@@ -16,8 +18,9 @@ import dev.millrace.api.state.ReducingStateDescriptor;
 import dev.millrace.api.state.ValueState;
 import dev.millrace.api.state.ValueStateDescriptor;
 import dev.millrace.runtime.dataflow.UserCodeContext;
+import java.io.Serializable;
 import java.util.Map;
-import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** The runtime context of a rich function. */
 public record HostedContext(StepPlan plan, UserCodeContext context, FunctionState state)
@@ -50,6 +53,18 @@ public record HostedContext(StepPlan plan, UserCodeContext context, FunctionStat
   @Override
   public Map<String, String> getGlobalJobParameters() {
     return plan.parameters();
+  }
+
+  @Override
+  public <V, R extends Serializable> void addAccumulator(
+      String name, Accumulator<V, R> accumulator) {
+    plan.accumulators().add(plan, context.subtask(), name, accumulator);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  public <V, R extends Serializable> @Nullable Accumulator<V, R> getAccumulator(String name) {
+    return (Accumulator<V, R>) plan.accumulators().get(plan, context.subtask(), name);
   }
 
   @Override
@@ -86,19 +101,7 @@ public record HostedContext(StepPlan plan, UserCodeContext context, FunctionStat
   private record Group(UserCodeContext context, String prefix) implements MetricGroup {
     @Override
     public Counter counter(String name) {
-      LongAdder count = new LongAdder();
-      context.gauge(prefix + name, count::sum);
-      return new Counter() {
-        @Override
-        public void inc(long amount) {
-          count.add(amount);
-        }
-
-        @Override
-        public long getCount() {
-          return count.sum();
-        }
-      };
+      return counter(name, new SimpleCounter());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.stream.host;
 
+import dev.millrace.api.plan.Accumulators;
 import dev.millrace.api.util.OutputTag;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
@@ -24,7 +25,8 @@ public record StepPlan(
     List<OutputTag<?>> sideOutputs,
     @Nullable Serializer<Object> keySerializer,
     Map<String, String> parameters,
-    ClassLoader userClasses) {
+    ClassLoader userClasses,
+    Accumulators accumulators) {
 
   /**
    * One edge into the node.

@@ -131,13 +131,14 @@ final class AsyncOperator extends FunctionHost {
 
   @Override
   public void beforeSnapshot() {
-    finish();
+    guard(() -> awaitFewerThan(1));
     super.beforeSnapshot();
   }
 
   @Override
   public void finish() {
     guard(() -> awaitFewerThan(1));
+    super.finish();
   }
 
   private void awaitFewerThan(int limit) throws Exception {

@@ -77,13 +77,19 @@ public final class SinkTranslation implements Translation<Write> {
 
     @Override
     public void finish() {
-      ended = true;
-      guard.run(() -> writer.flush(true));
+      if (!ended) {
+        guard.run(() -> writer.flush(true));
+        // Before the last checkpoint, so that a failure here fails the job.
+        close();
+      }
     }
 
     @Override
     public void close() {
-      guard.run(writer::close);
+      if (!ended) {
+        ended = true;
+        guard.run(writer::close);
+      }
     }
 
     @Override

@@ -111,7 +111,8 @@ public final class PipelineCompiler {
             step.sideOutputs(),
             keySerializer,
             pipeline.parameters(),
-            userClasses);
+            userClasses,
+            pipeline.accumulators());
     plans.put(step, plan);
     StepContext context = new StepContext(step, id, parallelism(step), edges, plan);
     if (step.operation() instanceof Subgraph several) {
