@@ -39,10 +39,10 @@ final class CheckCommand implements Callable<Integer> {
     PlannedJob job = PlannedJob.of(file, terminal);
     String directory = job.settings().stateDirectory();
     if (directory != null) {
-      Locations.storage(directory);
+      Locations.storage(directory, job.options());
     }
     if (against != null) {
-      Manifest snapshot = Locations.snapshot(against).read();
+      Manifest snapshot = Locations.snapshot(against, job.options()).read();
       if (snapshot.finished()) {
         terminal.tell("Notice: the job in " + against + " has finished, and will not run again.");
       }

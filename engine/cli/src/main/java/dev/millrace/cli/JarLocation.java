@@ -24,8 +24,11 @@ final class JarLocation {
   private final String written;
   private final String location;
   private final String scheme;
+  private final Map<String, String> options;
 
-  JarLocation(String written, Map<String, String> environment) {
+  JarLocation(String written, JobDefinition job) {
+    Map<String, String> environment = job.environment();
+    this.options = job.options();
     this.written = written.strip();
     this.location =
         VARIABLE
@@ -64,6 +67,9 @@ final class JarLocation {
     } catch (NoSuchFileException e) {
       throw new RefusedException(this + " does not exist. Check the path.");
     } catch (IOException e) {
+      if (scheme.startsWith("s3")) {
+        throw new RefusedException(String.valueOf(e.getMessage()));
+      }
       // The cause is left off, since a library's message may quote the whole URI.
       throw new RefusedException(
           "%s cannot be fetched (%s). Check its address, and that it can be read from here."
@@ -81,7 +87,7 @@ final class JarLocation {
         if (slash < scheme.length() + 3 || uri().getUserInfo() != null) {
           throw new RefusedException(this + " is no S3 object. Write s3://bucket/folder/my.jar.");
         }
-        yield Locations.storage(location.substring(0, slash))
+        yield Locations.storage(location.substring(0, slash), options)
             .open(location.substring(slash + 1), 0);
       }
       default ->

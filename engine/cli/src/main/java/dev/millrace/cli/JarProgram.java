@@ -55,7 +55,7 @@ final class JarProgram implements JobRunner {
     JobDefinition.Java java = Objects.requireNonNull(definition.java());
     this.definition = definition;
     this.arguments = java.arguments();
-    this.jar = new JarLocation(java.jar(), definition.environment()).toString();
+    this.jar = new JarLocation(java.jar(), definition).toString();
     this.loader = new JarLoader(files);
     this.terminal = terminal;
     this.given = ProgramOptions.merge(Map.of(), definition.options(), this::notice);
@@ -106,7 +106,8 @@ final class JarProgram implements JobRunner {
   private PlannedJob plan(Submission submission) {
     Pipeline pipeline = submission.pipeline();
     Map<String, String> options = ProgramOptions.merge(pipeline.options(), given, this::notice);
-    JobGraph graph = loader.inContext(() -> PipelineCompiler.compile(pipeline, loader));
+    JobGraph graph =
+        loader.inContext(() -> PipelineCompiler.compile(pipeline.withOptions(options), loader));
     return PlannedJob.of(
         definition, new Program(graph, options, List.of(), ""), submission, terminal);
   }

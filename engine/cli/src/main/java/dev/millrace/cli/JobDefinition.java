@@ -41,7 +41,7 @@ record JobDefinition(
   }
 
   List<Path> localJars() {
-    return LocalJars.files(allJars(), environment());
+    return LocalJars.files(this);
   }
 
   /** Plans the script, given the files of its jars. */

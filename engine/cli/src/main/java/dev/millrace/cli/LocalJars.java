@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -16,9 +15,9 @@ final class LocalJars {
 
   private LocalJars() {}
 
-  static List<Path> files(List<String> locations, Map<String, String> environment) {
-    return locations.stream()
-        .map(written -> new JarLocation(written, environment))
+  static List<Path> files(JobDefinition job) {
+    return job.allJars().stream()
+        .map(written -> new JarLocation(written, job))
         .map(jar -> jar.isLocal() ? jar.file() : download(jar))
         .toList();
   }

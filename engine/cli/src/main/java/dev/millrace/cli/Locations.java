@@ -7,10 +7,12 @@ import dev.millrace.runtime.log.JobLog;
 import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
+import dev.millrace.runtime.storage.StorageProvider;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -32,13 +34,22 @@ final class Locations {
     if (scheme.group(2) == null) {
       return Path.of(location);
     }
-    throw new RefusedException(
-        "State cannot be kept in '"
-            + scheme.group(1)
-            + ":' storage. Give a folder or a file: URI.");
+    throw new RefusedException("Give a path here, and not a '" + scheme.group(1) + ":' URI.");
   }
 
-  static Storage storage(String location) {
+  static boolean isRemote(String location) {
+    Matcher scheme = SCHEME.matcher(location);
+    return scheme.lookingAt()
+        && scheme.group(2) != null
+        && !scheme.group(1).equalsIgnoreCase("file");
+  }
+
+  /** The options are the job's, and say how to reach remote storage. */
+  static Storage storage(String location, Map<String, String> options) {
+    if (isRemote(location)) {
+      return StorageProvider.of(location.substring(0, location.indexOf(':')))
+          .open(location, options);
+    }
     if (location.isBlank()) {
       throw new RefusedException("The state folder's name is empty. Give a folder.");
     }
@@ -60,7 +71,7 @@ final class Locations {
     return tail;
   }
 
-  static Snapshot snapshot(String location) throws IOException {
-    return Snapshot.at(location, Locations::storage);
+  static Snapshot snapshot(String location, Map<String, String> options) throws IOException {
+    return Snapshot.at(location, it -> storage(it, options));
   }
 }

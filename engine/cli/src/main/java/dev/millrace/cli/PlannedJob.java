@@ -5,6 +5,7 @@ import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.graph.Program;
 import java.io.PrintStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,7 @@ record PlannedJob(
     JobDefinition definition,
     JobGraph graph,
     JobSettings settings,
+    Map<String, String> options,
     String answers,
     JarProgram.@Nullable Submission submission) {
 
@@ -28,7 +30,8 @@ record PlannedJob(
     program.notices().forEach(notice -> terminal.tell("Notice: " + notice));
     JobSettings settings = JobSettings.of(program.settings());
     program.graph().requireKeyGroupsFor(settings.parallelism(), settings.maxParallelism());
-    return new PlannedJob(definition, program.graph(), settings, program.answers(), submission);
+    return new PlannedJob(
+        definition, program.graph(), settings, program.settings(), program.answers(), submission);
   }
 
   /** Of a Java program, plans the first job; what its main method prints goes to that stream. */

@@ -109,10 +109,11 @@ final class RunCommand implements Callable<Integer> {
     Storage storage =
         directory == null
             ? new MemoryStorage()
-            : Locations.storage(number == 1 ? directory : directory + "/job-" + number);
+            : Locations.storage(
+                number == 1 ? directory : directory + "/job-" + number, job.options());
     Supervisor supervisor = new Supervisor(storage, discardedStates, terminal, shutdown);
     if (from != null && number == 1) {
-      supervisor.rewind(job, Locations.snapshot(from));
+      supervisor.rewind(job, Locations.snapshot(from, job.options()));
     }
     return supervisor;
   }

@@ -14,9 +14,12 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -28,16 +31,23 @@ final class StateCommand implements Callable<Integer> {
   @Parameters(paramLabel = "DIR", description = "A state folder, or a snapshot in one.")
   private String location = "";
 
+  @Option(names = "-D", paramLabel = "KEY=VALUE", description = "An option such as s3.endpoint.")
+  private Map<String, String> options = new LinkedHashMap<>();
+
   StateCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public Integer call() throws IOException {
-    if (Files.isDirectory(Locations.path(location)) && !list(Locations.storage(location))) {
+    boolean folder =
+        Locations.isRemote(location)
+            ? !location.matches(".*/" + SnapshotStore.MANIFESTS + "/[^/]+")
+            : Files.isDirectory(Locations.path(location));
+    if (folder && !list(Locations.storage(location, options))) {
       return 0;
     }
-    inspect(Locations.snapshot(location));
+    inspect(Locations.snapshot(location, options));
     return 0;
   }
 

@@ -5,6 +5,7 @@ import dev.millrace.api.plan.Collect;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.network.Token;
+import dev.millrace.runtime.storage.S3Options;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.worker.Worker;
 import dev.millrace.runtime.worker.WorkerIdentity;
@@ -96,8 +97,10 @@ final class WorkerCommand implements Callable<Integer> {
             controlPort,
             dataPort,
             new Token(token));
-    Storage storage = Locations.storage(location);
-    try (Worker worker = new Worker(identity, storage, Locations::storage)) {
+    // A worker starts over after a failure, and only a failure shows in the job's status.
+    options.putIfAbsent(S3Options.OUTAGE_TIMEOUT, "30 s");
+    Storage storage = Locations.storage(location, options);
+    try (Worker worker = new Worker(identity, storage, it -> Locations.storage(it, options))) {
       if (program.isEmpty()) {
         worker.standBy();
       }
@@ -137,9 +140,7 @@ final class WorkerCommand implements Callable<Integer> {
     try {
       return new PinnedJars(storage, resource, revision, folder)
           .files(
-              definition.allJars().stream()
-                  .map(jar -> new JarLocation(jar, definition.environment()))
-                  .toList());
+              definition.allJars().stream().map(jar -> new JarLocation(jar, definition)).toList());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -16,4 +16,6 @@ public record Pipeline(
     Map<String, String> options,
     Map<String, String> parameters,
     boolean chaining,
-    Accumulators accumulators) {}
+    Accumulators accumulators) {
+ public Pipeline withOptions(Map<String, String> others) { return new Pipeline(steps, others, parameters, chaining, accumulators); }
+}

@@ -30,6 +30,11 @@ public interface Storage {
   /** Opens a file at an offset. */
   InputStream open(String path, long offset) throws IOException;
 
+  /** Opens a file of which no more than so many bytes will be read. The stream may hold more. */
+  default InputStream open(String path, long offset, long length) throws IOException {
+    return open(path, offset);
+  }
+
   /** The names of the files directly in a folder, in text order; none if it does not exist. */
   List<String> list(String folder) throws IOException;
 

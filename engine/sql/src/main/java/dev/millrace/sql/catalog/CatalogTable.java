@@ -3,7 +3,6 @@ package dev.millrace.sql.catalog;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.TableDefinition;
 import dev.millrace.sql.parser.Place;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,10 +58,17 @@ public record CatalogTable(
   }
 
   /** The table as its connector sees it: without the options that the planner reads itself. */
-  public TableDefinition definition(ZoneId zone) {
+  public TableDefinition definition(Settings settings) {
     Map<String, String> passed = new HashMap<>(options());
     passed.keySet().removeAll(PLANNER_OPTIONS);
-    return new TableDefinition(name(), physicalColumns(), primaryKey, partitionKeys, passed, zone);
+    return new TableDefinition(
+        name(),
+        physicalColumns(),
+        primaryKey,
+        partitionKeys,
+        passed,
+        settings.zone(),
+        settings.values());
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.millrace.sql.catalog.TablePath;
 import dev.millrace.sql.catalog.Watermark;
 import dev.millrace.sql.function.FunctionTable;
 import dev.millrace.sql.parser.Name;
+import dev.millrace.sql.parser.Secrets;
 import dev.millrace.sql.parser.Statement;
 import dev.millrace.sql.parser.Statement.NameFilter;
 import dev.millrace.sql.type.SqlTypes;
@@ -66,7 +67,9 @@ final class Answers {
           Tableau.of(
               List.of("key", "value"),
               new TreeMap<>(settings.values())
-                  .entrySet().stream().map(e -> List.of(e.getKey(), e.getValue())).toList());
+                  .entrySet().stream()
+                      .map(e -> List.of(e.getKey(), Secrets.shown(e.getKey(), e.getValue())))
+                      .toList());
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.millrace.sql.script;
 
 import dev.millrace.runtime.graph.JobSettings;
+import dev.millrace.runtime.storage.S3Options;
 import dev.millrace.runtime.table.OptionException;
 import dev.millrace.runtime.util.Durations;
 import dev.millrace.runtime.util.Suggestions;
@@ -54,7 +55,8 @@ final class OptionRules {
   private OptionRules() {}
 
   static String canonicalKey(String key) {
-    return ALIASES.getOrDefault(key.strip(), key.strip());
+    return ALIASES.getOrDefault(
+        key.strip(), S3Options.ALIASES.getOrDefault(key.strip(), key.strip()));
   }
 
   /** Whether the key has an effect. Throws {@link OptionException} if it is not accepted at all. */
@@ -118,7 +120,7 @@ final class OptionRules {
     Set<String> keys =
         new HashSet<>(
             List.of(Settings.TIME_ZONE, Settings.JARS, Settings.JOB_PARAMETERS, Settings.JOB_NAME));
-    Stream.of(JobSettings.KEYS, DURATIONS, CHOICES.keySet()).forEach(keys::addAll);
+    Stream.of(JobSettings.KEYS, S3Options.KEYS, DURATIONS, CHOICES.keySet()).forEach(keys::addAll);
     return keys;
   }
 

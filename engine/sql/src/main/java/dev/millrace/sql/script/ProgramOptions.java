@@ -1,5 +1,6 @@
 package dev.millrace.sql.script;
 
+import dev.millrace.sql.parser.Secrets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -20,7 +21,7 @@ public final class ProgramOptions {
               if (replaced != null && !replaced.equals(value)) {
                 notices.accept(
                     "'%s' is given as '%s' from outside the program, which wins over its '%s'."
-                        .formatted(key, value, replaced));
+                        .formatted(key, Secrets.shown(key, value), Secrets.shown(key, replaced)));
               }
             });
     return merged;

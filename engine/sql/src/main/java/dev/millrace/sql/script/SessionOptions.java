@@ -4,6 +4,7 @@ import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.sql.catalog.Settings;
 import dev.millrace.sql.parser.Option;
 import dev.millrace.sql.parser.Place;
+import dev.millrace.sql.parser.Secrets;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +31,7 @@ final class SessionOptions {
     if (winner != null && !winner.equals(own.get(key))) {
       notices.accept(
           "%s: '%s' is given as '%s' from outside the script, which wins over this SET."
-              .formatted(option.place(), key, winner));
+              .formatted(option.place(), key, Secrets.shown(key, winner)));
     }
   }
 

@@ -11,7 +11,6 @@ import dev.millrace.runtime.util.JarLoader;
 import dev.millrace.runtime.util.Suggestions;
 import dev.millrace.sql.catalog.CatalogTable;
 import dev.millrace.sql.catalog.Settings;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -27,12 +26,12 @@ final class Connectors {
     JarLoader.services(TableConnector.class).forEach(each -> byName.put(each.name(), each));
   }
 
-  TableSource source(CatalogTable table, ZoneId zone) {
-    return table.blame(() -> of(table).source(table.definition(zone)));
+  TableSource source(CatalogTable table, Settings settings) {
+    return table.blame(() -> of(table).source(table.definition(settings)));
   }
 
-  TableSink sink(CatalogTable table, ZoneId zone) {
-    return table.blame(() -> of(table).sink(table.definition(zone)));
+  TableSink sink(CatalogTable table, Settings settings) {
+    return table.blame(() -> of(table).sink(table.definition(settings)));
   }
 
   /** The value of {@code scan.parallelism} or {@code sink.parallelism}, as a node takes it. */

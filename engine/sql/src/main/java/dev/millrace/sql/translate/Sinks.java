@@ -47,7 +47,7 @@ final class Sinks {
   /** Returns the number of the sink's node. */
   int write(PlannedStream result, InsertContext context) {
     CatalogTable table = context.insert().sink();
-    TableSink target = connectors.sink(table, context.zone());
+    TableSink target = connectors.sink(table, context.insert().settings());
     if (target instanceof ShapedSink shaped) {
       shaped.expect(result.shape());
     }

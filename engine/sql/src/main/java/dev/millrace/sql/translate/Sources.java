@@ -80,7 +80,6 @@ final class Sources {
     return sources.computeIfAbsent(
         new Reading(
             table.withOptions(options), settings.zone(), settings.idleTimeoutMillis(), repeats),
-        reading ->
-            new SharedSource(table, connectors.source(table, settings.zone()), repeats, draft));
+        reading -> new SharedSource(table, connectors.source(table, settings), repeats, draft));
   }
 }

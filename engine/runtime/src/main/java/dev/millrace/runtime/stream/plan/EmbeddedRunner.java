@@ -30,10 +30,12 @@ public final class EmbeddedRunner implements JobRunner {
 
   @Override
   public void run(Pipeline pipeline) {
-    JobGraph graph =
-        PipelineCompiler.compile(pipeline, Thread.currentThread().getContextClassLoader());
     Map<String, String> options = new HashMap<>(pipeline.options());
     options.putAll(overrides);
+    JobGraph graph =
+        PipelineCompiler.compile(
+            pipeline.withOptions(options), Thread.currentThread().getContextClassLoader());
+
     LocalJob.run(graph, JobSettings.of(options), standardOutput);
   }
 }

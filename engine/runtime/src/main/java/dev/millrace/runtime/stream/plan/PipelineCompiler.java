@@ -114,7 +114,8 @@ public final class PipelineCompiler {
             userClasses,
             pipeline.accumulators());
     plans.put(step, plan);
-    StepContext context = new StepContext(step, id, parallelism(step), edges, plan);
+    StepContext context =
+        new StepContext(step, id, parallelism(step), edges, plan, pipeline.options());
     if (step.operation() instanceof Subgraph several) {
       nodes.put(step, several.addTo(graph, context));
       return;

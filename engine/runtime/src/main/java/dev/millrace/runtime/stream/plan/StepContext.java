@@ -8,6 +8,7 @@ import dev.millrace.runtime.state.StateSpec;
 import dev.millrace.runtime.stream.batch.UserCode;
 import dev.millrace.runtime.stream.host.StepPlan;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,15 @@ import org.jspecify.annotations.Nullable;
  * What a {@link Translation} is given.
  *
  * @param id names the step's state, or its sink
+ * @param options the job's; may hold secrets
  */
-public record StepContext(Step step, String id, int parallelism, List<Edge> edges, StepPlan plan) {
+public record StepContext(
+    Step step,
+    String id,
+    int parallelism,
+    List<Edge> edges,
+    StepPlan plan,
+    Map<String, String> options) {
   public String name() {
     return plan.name();
   }
