@@ -9,6 +9,11 @@ public interface Batch {
 
   int size();
 
+  /** How many records of this kind should wait in one channel at most, however fast it is. */
+  default int mostQueued() {
+    return Integer.MAX_VALUE;
+  }
+
   /** The records at the first {@code count} positions, in that order. */
   Batch select(int[] positions, int count);
 

@@ -24,7 +24,7 @@ public final class Credit {
   public void send(Batch batch, Consumer<Batch> channel) {
     int size = batch.size();
     for (int from = 0; from < size; ) {
-      int count = spend(size - from);
+      int count = spend(size - from, batch.mostQueued());
       channel.accept(batch.slice(from, from + count));
       from += count;
     }
@@ -38,9 +38,10 @@ public final class Credit {
     notifyAll();
   }
 
-  private synchronized int spend(int wanted) {
+  private synchronized int spend(int wanted, int mostQueued) {
     try {
-      while (queued >= allowance.records() || underWay.size() == MOST_BATCHES) {
+      while (queued >= Math.min(mostQueued, allowance.records())
+          || underWay.size() == MOST_BATCHES) {
         TaskClock.awaitRoom(this::wait);
       }
     } catch (InterruptedException cancelled) {

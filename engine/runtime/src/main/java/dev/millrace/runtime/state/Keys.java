@@ -7,6 +7,8 @@ import java.util.Arrays;
 
 /** The serialized and hashed keys of a batch, one for each record. Used again for each batch. */
 public final class Keys {
+  private static final int SHORT_KEY = 2 * Long.BYTES;
+
   private final ByteWriter bytes;
   private final Key view = new Key();
   private int[] offsets;
@@ -29,16 +31,17 @@ public final class Keys {
     for (int i = 0; i < count; i++) {
       length += offsets[positions[i] + 1] - offsets[positions[i]];
     }
-    // A short key is copied as one word, which may run past its end.
-    byte[] source = bytes.reserve(Long.BYTES);
-    Keys selected = new Keys(count, length + Long.BYTES);
+    // A short key is copied as two words, which may run past its end.
+    byte[] source = bytes.reserve(SHORT_KEY);
+    Keys selected = new Keys(count, length + SHORT_KEY);
     byte[] target = selected.bytes.array();
     for (int i = 0; i < count; i++) {
       int from = offsets[positions[i]];
       int to = selected.offsets[i];
       int keyLength = offsets[positions[i] + 1] - from;
-      if (keyLength <= Long.BYTES) {
+      if (keyLength <= SHORT_KEY) {
         Words.setLong(target, to, Words.getLong(source, from));
+        Words.setLong(target, to + Long.BYTES, Words.getLong(source, from + Long.BYTES));
       } else {
         System.arraycopy(source, from, target, to, keyLength);
       }
@@ -57,13 +60,30 @@ public final class Keys {
   }
 
   public void endKey() {
+    endUnhashedKey();
+    hashKey(size - 1);
+  }
+
+  /**
+   * Leaves the hash to {@link #hashAll}, which is faster for keys written byte by byte: the
+   * processor stalls when it reads them as words straight away.
+   */
+  public void endUnhashedKey() {
     if (size == hashes.length) {
       hashes = Arrays.copyOf(hashes, 2 * size);
       offsets = Arrays.copyOf(offsets, 2 * size + 1);
     }
-    int start = offsets[size];
-    hashes[size] = ByteHash.of(bytes.array(), start, bytes.size() - start);
     offsets[++size] = bytes.size();
+  }
+
+  public void hashAll() {
+    for (int key = 0; key < size; key++) {
+      hashKey(key);
+    }
+  }
+
+  private void hashKey(int key) {
+    hashes[key] = ByteHash.of(bytes.array(), offsets[key], offsets[key + 1] - offsets[key]);
   }
 
   public int size() {

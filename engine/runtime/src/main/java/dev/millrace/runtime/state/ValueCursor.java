@@ -26,6 +26,9 @@ public interface ValueCursor {
   /** The value, through a reader that belongs to the table. */
   ByteReader value();
 
+  /** Like {@link StateStore#prefetch}, for this table alone. */
+  default void prefetch(Keys keys) {}
+
   /** Sets the value, creating the entry if the seek found none. */
   default void put(byte[] source, int offset, int length) {
     edit(length);

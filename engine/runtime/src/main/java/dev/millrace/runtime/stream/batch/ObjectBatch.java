@@ -31,6 +31,12 @@ public record ObjectBatch(
     return timestamps == null ? NO_TIME : timestamps[record];
   }
 
+  /** Each young collection has to copy the objects that wait. */
+  @Override
+  public int mostQueued() {
+    return 2 * TARGET_SIZE;
+  }
+
   @Override
   public ObjectBatch select(int[] positions, int count) {
     @Nullable Object[] selected = new Object[count];
@@ -50,7 +56,7 @@ public record ObjectBatch(
   @Override
   public ObjectBatch slice(int from, int to) {
     if (from == 0) {
-      return new ObjectBatch(values, timestamps, to);
+      return to == size ? this : new ObjectBatch(values, timestamps, to);
     }
     return new ObjectBatch(
         Arrays.copyOfRange(values, from, to),

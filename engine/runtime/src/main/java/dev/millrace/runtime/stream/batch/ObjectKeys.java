@@ -55,6 +55,7 @@ public final class ObjectKeys implements KeyExtractor {
     } catch (Exception e) {
       throw UserCode.failure(operator, e);
     }
+    keys.hashAll();
     return keys;
   }
 
@@ -67,6 +68,6 @@ public final class ObjectKeys implements KeyExtractor {
               + "' gave null. Filter such records out, or give them a key.");
     }
     serializer.write(key, out);
-    keys.endKey();
+    keys.endUnhashedKey();
   }
 }

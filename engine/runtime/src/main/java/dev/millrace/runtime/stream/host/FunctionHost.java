@@ -33,6 +33,11 @@ public abstract class FunctionHost implements Operator {
   private final List<Object> functions;
   private final List<RichFunction> opened = new ArrayList<>();
   private final List<@Nullable ObjectKeys> keys = new ArrayList<>();
+
+  /** Keeps the compiler from dropping the reads of {@link #touch}. */
+  @SuppressWarnings("unused")
+  private int touched;
+
   protected UserCodeContext context;
   protected Results results;
   protected FunctionState state;
@@ -51,6 +56,11 @@ public abstract class FunctionHost implements Operator {
 
   /** Handles a timer. The key, the namespace and the results' timestamp are set. */
   protected void onTimer(long time, TimeDomain domain) throws Exception {}
+
+  /** Draws the state of the next records into the processor's cache. */
+  protected void prefetch(Keys recordKeys) {
+    context.state().prefetch(recordKeys);
+  }
 
   /** Called once state is there, before the functions are opened. */
   protected void prepare() throws Exception {}
@@ -90,11 +100,21 @@ public abstract class FunctionHost implements Operator {
     StepPlan.Input input = plan.inputs().get(edge);
     ObjectBatch records = input.own(batch);
     ObjectKeys extractor = keys.get(edge);
+    touch(records);
     if (extractor == null) {
       guard(() -> processPlain(input.logical(), records));
     } else {
       guard(() -> processKeyed(input.logical(), records, extractor.keys(records)));
     }
+  }
+
+  /** Records from another core come into the cache together here, instead of one wait each. */
+  private void touch(ObjectBatch records) {
+    int count = 0;
+    for (int i = 0; i < records.size(); i++) {
+      count += records.values()[i] instanceof String ? 1 : 0;
+    }
+    touched = count;
   }
 
   private void processPlain(int input, ObjectBatch records) throws Exception {
@@ -105,7 +125,7 @@ public abstract class FunctionHost implements Operator {
 
   private void processKeyed(int input, ObjectBatch records, Keys recordKeys) throws Exception {
     if (context.hasState()) {
-      context.state().prefetch(recordKeys);
+      prefetch(recordKeys);
     }
     Scope scope = state.scope();
     for (int i = 0; i < records.size(); i++) {

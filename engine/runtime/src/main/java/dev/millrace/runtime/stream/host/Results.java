@@ -43,6 +43,13 @@ public final class Results implements Collector<@Nullable Object> {
     add(lanes[0], record);
   }
 
+  /** Emits an object that nobody else has or will change, so that it needs no copy. */
+  public void handOver(Object record) {
+    if (lanes[0].serializer != null) {
+      append(lanes[0], record);
+    }
+  }
+
   public void output(OutputTag<?> tag, @Nullable Object record) {
     int side = sideOutputs.indexOf(tag);
     if (side >= 0) {
@@ -62,10 +69,14 @@ public final class Results implements Collector<@Nullable Object> {
   private void add(Lane lane, @Nullable Object record) {
     if (lane.serializer != null) {
       // The function may go on to change the object.
-      lane.records.add(lane.serializer.copy(record), timestamp);
-      if (lane.records.size() >= Batch.TARGET_SIZE) {
-        lane.output.emit(lane.records.build());
-      }
+      append(lane, lane.serializer.copy(record));
+    }
+  }
+
+  private void append(Lane lane, @Nullable Object record) {
+    lane.records.add(record, timestamp);
+    if (lane.records.size() >= Batch.TARGET_SIZE) {
+      lane.output.emit(lane.records.build());
     }
   }
 }

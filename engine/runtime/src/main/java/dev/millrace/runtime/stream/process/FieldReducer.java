@@ -27,7 +27,7 @@ public final class FieldReducer implements ReduceFunction<Object> {
   private final FieldAccessor field;
   private final @Nullable BinaryOperator<Number> sum;
 
-  private FieldReducer(FieldAggregation aggregation, TypeInformation<?> records) {
+  FieldReducer(FieldAggregation aggregation, TypeInformation<?> records) {
     this.aggregation = aggregation;
     this.field = FieldAccessor.named(records, aggregation.field());
     Class<?> type = field.type().getTypeClass();
@@ -55,25 +55,47 @@ public final class FieldReducer implements ReduceFunction<Object> {
   }
 
   @Override
-  @SuppressWarnings("unchecked")
   public Object reduce(Object first, Object second) {
-    Object a = read(first);
-    Object b = read(second);
-    if (sum != null) {
-      return Objects.requireNonNull(field.with(first, sum.apply((Number) a, (Number) b)));
-    }
-    int order = ((Comparable<Object>) a).compareTo(b);
-    FieldAggregation.Kind kind = aggregation.kind();
-    boolean lowest = kind == FieldAggregation.Kind.MIN || kind == FieldAggregation.Kind.MIN_BY;
-    boolean firstWins = order == 0 ? aggregation.first() : (order < 0) == lowest;
-    if (firstWins) {
+    Object known = read(first);
+    Object added = read(second);
+    if (!changes(known, added)) {
       return first;
     }
-    boolean whole = kind == FieldAggregation.Kind.MIN_BY || kind == FieldAggregation.Kind.MAX_BY;
-    return whole ? second : Objects.requireNonNull(field.with(first, b));
+    return takesWholeRecords() ? second : with(first, combine(known, added));
   }
 
-  private Object read(Object record) {
-    return Objects.requireNonNull(field.get(record), "The field to aggregate is null");
+  TypeInformation<?> fieldType() {
+    return field.type();
+  }
+
+  /** Whether a later value of the field changes the result. */
+  @SuppressWarnings("unchecked")
+  boolean changes(Object known, Object added) {
+    if (sum != null) {
+      return true;
+    }
+    int order = ((Comparable<Object>) known).compareTo(added);
+    FieldAggregation.Kind kind = aggregation.kind();
+    boolean lowest = kind == FieldAggregation.Kind.MIN || kind == FieldAggregation.Kind.MIN_BY;
+    return order == 0 ? !aggregation.first() : (order < 0) != lowest;
+  }
+
+  /** The field after a value that changes it. */
+  Object combine(Object known, Object added) {
+    return sum == null ? added : sum.apply((Number) known, (Number) added);
+  }
+
+  boolean takesWholeRecords() {
+    FieldAggregation.Kind kind = aggregation.kind();
+    return kind == FieldAggregation.Kind.MIN_BY || kind == FieldAggregation.Kind.MAX_BY;
+  }
+
+  Object read(@Nullable Object record) {
+    return Objects.requireNonNull(
+        record == null ? null : field.get(record), "The field to aggregate is null");
+  }
+
+  Object with(Object record, Object value) {
+    return Objects.requireNonNull(field.with(record, value));
   }
 }

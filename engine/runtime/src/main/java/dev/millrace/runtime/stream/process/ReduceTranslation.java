@@ -28,13 +28,16 @@ public final class ReduceTranslation implements Translation<Reduce> {
   @SuppressWarnings("unchecked")
   public Node translate(Reduce reduce, StepContext step) {
     TypeInformation<Object> type = (TypeInformation<Object>) step.step().type();
-    Supplier<ReduceFunction<Object>> copies = FieldReducer.of(reduce.reduction(), type, step);
-    String shape =
-        reduce.reduction() instanceof FieldAggregation by
-            ? by.kind() + " of " + by.field()
-            : "reduce";
+    if (reduce.reduction() instanceof FieldAggregation by) {
+      FieldReducer reducer = new FieldReducer(by, type);
+      return step.transform(
+          FunctionState.spec(step.id(), step.plan(), by.kind() + " of " + by.field()),
+          () -> new RollingField(step.plan(), reducer, type));
+    }
+    Supplier<ReduceFunction<Object>> copies =
+        step.copies((ReduceFunction<Object>) reduce.reduction());
     return step.transform(
-        FunctionState.spec(step.id(), step.plan(), shape),
+        FunctionState.spec(step.id(), step.plan(), "reduce"),
         () -> new Rolling(step.plan(), copies.get(), type));
   }
 

@@ -5,6 +5,7 @@ import dev.millrace.api.functions.co.ProcessJoinFunction;
 import dev.millrace.api.plan.IntervalJoining;
 import dev.millrace.api.util.OutputTag;
 import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
 import dev.millrace.runtime.stream.host.FunctionHost;
@@ -69,6 +70,12 @@ final class IntervalJoinOperator extends FunctionHost {
     long span = Times.plus(join.upper(), -join.lower());
     left = new JoinSide(store.sortedSlices("left"), serializer(plan, 0), span);
     right = new JoinSide(store.sortedSlices("right"), serializer(plan, 1), span);
+  }
+
+  @Override
+  protected void prefetch(Keys keys) {
+    left.prefetch(keys);
+    right.prefetch(keys);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.millrace.runtime.stream.window;
 
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.Slices;
 import dev.millrace.runtime.state.SortedTable;
 import dev.millrace.runtime.stream.serializer.Serializer;
@@ -19,7 +20,7 @@ final class JoinSide {
 
   private static final long NARROWEST_SLICE_MILLIS = 1000;
 
-  private final Slices<SortedTable> slices;
+  private final RecentSlices<SortedTable> slices;
   private final Serializer<Object> serializer;
   private final long width;
   private final ByteWriter subkey = new ByteWriter();
@@ -64,6 +65,10 @@ final class JoinSide {
         }
       }
     }
+  }
+
+  void prefetch(Keys keys) {
+    slices.prefetch(keys);
   }
 
   /** Drops the slices that hold only earlier times. */

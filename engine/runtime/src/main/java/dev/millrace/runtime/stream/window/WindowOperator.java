@@ -13,6 +13,7 @@ import dev.millrace.api.windowing.triggers.TriggerResult;
 import dev.millrace.api.windowing.windows.TimeWindow;
 import dev.millrace.api.windowing.windows.Window;
 import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.stream.host.FunctionHost;
 import dev.millrace.runtime.stream.host.StepPlan;
 import dev.millrace.runtime.stream.state.KeyedStates;
@@ -84,6 +85,14 @@ final class WindowOperator extends FunctionHost {
     call = new WindowCall(parts.function, state, timers, results);
     if (definition.assigner() instanceof SessionWindows<?>) {
       sessions = new Sessions(state.getKeyedStateStore());
+    }
+  }
+
+  @Override
+  protected void prefetch(Keys keys) {
+    super.prefetch(keys);
+    if (tables != null) {
+      tables.prefetch(keys);
     }
   }
 

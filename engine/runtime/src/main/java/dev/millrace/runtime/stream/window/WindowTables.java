@@ -2,6 +2,7 @@ package dev.millrace.runtime.stream.window;
 
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.Slices;
 import dev.millrace.runtime.state.ValueCursor;
 import dev.millrace.runtime.state.ValueTable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * user's {@code merge} need not work, and a reduction may depend on the order of its records.
  */
 final class WindowTables implements Locator {
-  private final Slices<ValueTable> windows;
+  private final RecentSlices<ValueTable> windows;
   private @Nullable ValueTable current;
 
   WindowTables(Slices<ValueTable> slices) {
@@ -42,6 +43,10 @@ final class WindowTables implements Locator {
       current = windows.getOrCreate(window);
       new InValues(current).forEachEntry(action);
     }
+  }
+
+  void prefetch(Keys keys) {
+    windows.prefetch(keys);
   }
 
   /** Drops the windows that hold no later time. */

@@ -1,0 +1,88 @@
+package dev.millrace.runtime.stream.process;
+
+import dev.millrace.api.state.ValueStateDescriptor;
+import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.typeinfo.Types;
+import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.state.StateStore;
+import dev.millrace.runtime.state.ValueTable;
+import dev.millrace.runtime.stream.host.FunctionHost;
+import dev.millrace.runtime.stream.host.StepPlan;
+import dev.millrace.runtime.stream.serializer.Serializer;
+import dev.millrace.runtime.stream.serializer.Serializers;
+import dev.millrace.runtime.stream.state.Locator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rolling {@code sum}, {@code min}, {@code maxBy} or their like. A key's state is a pair: the
+ * record that gives the other fields, then the aggregate. So a new aggregate replaces only the last
+ * bytes, and the record is not written again.
+ */
+final class RollingField extends FunctionHost {
+  private static final int PAIR_IS_PRESENT = 1;
+
+  private final FieldReducer reducer;
+  private final TypeInformation<Object> type;
+  private final Serializer<Object> records;
+  private final Serializer<Object> aggregates;
+  private final ByteWriter written = new ByteWriter();
+  private ValueTable table;
+
+  @SuppressWarnings("unchecked")
+  RollingField(StepPlan plan, FieldReducer reducer, TypeInformation<Object> type) {
+    super(plan, List.of());
+    this.reducer = reducer;
+    this.type = type;
+    this.records = Serializers.of(type);
+    this.aggregates = Serializers.of((TypeInformation<Object>) reducer.fieldType());
+  }
+
+  @Override
+  protected void prepare() {
+    table = context.state().values("aggregates", StateStore.FOREVER);
+    // Declared as a tuple, whose stored form it has, so that it follows edits of the record's
+    // class.
+    state
+        .getKeyedStateStore()
+        .declare(
+            new ValueStateDescriptor<>("$aggregates", Types.TUPLE(type, reducer.fieldType())),
+            new Locator.InValues(table));
+  }
+
+  @Override
+  protected void onRecord(int input, @Nullable Object record, long timestamp) {
+    Object added = reducer.read(record);
+    if (!table.seek(state.scope().key())) {
+      begin(Objects.requireNonNull(record), added);
+      return;
+    }
+    ByteReader pair = table.value();
+    pair.readByte();
+    Object first = Objects.requireNonNull(records.read(pair));
+    int kept = table.valueLength() - pair.remaining();
+    Object aggregate = Objects.requireNonNull(aggregates.read(pair));
+    if (reducer.changes(aggregate, added)) {
+      if (reducer.takesWholeRecords()) {
+        begin(Objects.requireNonNull(record), added);
+        return;
+      }
+      aggregate = reducer.combine(aggregate, added);
+      aggregates.write(aggregate, written.reset());
+      table.edit(kept + written.size());
+      System.arraycopy(
+          written.array(), 0, table.valueArray(), table.valueOffset() + kept, written.size());
+    }
+    results.handOver(reducer.with(first, aggregate));
+  }
+
+  private void begin(Object record, Object aggregate) {
+    written.reset().writeByte(PAIR_IS_PRESENT);
+    records.write(record, written);
+    aggregates.write(aggregate, written);
+    table.put(written);
+    results.collect(record);
+  }
+}
