@@ -17,14 +17,77 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
+{{- /* What OperatorSettings reads. */}}
+{{- define "millrace.settings" -}}
+{{- $defaults := .Values.defaults }}
+namespaces: {{ toJson .Values.watchNamespaces }}
+handoverTimeoutSeconds: {{ int .Values.handoverTimeoutSeconds }}
+{{- if .Values.leaderElection }}
+lease: {namespace: {{ quote .Release.Namespace }}, name: {{ include "millrace.name" . }}}
+{{- end }}
+defaults:
+  image: {{ include "millrace.image" . | quote }}
+  claimSize: {{ quote $defaults.claim.size }}
+  claimStorageClass: {{ $defaults.claim.storageClassName | default nil | toJson }}
+  claimAccessMode: {{ $defaults.claim.accessMode }}
+  storageUri: {{ $defaults.storage.uri | trimSuffix "/" | default nil | toJson }}
+  storageSecret: {{ $defaults.storage.secretName | default nil | toJson }}
+  serviceAccount: {{ $defaults.serviceAccountName | default nil | toJson }}
+  imagePullSecrets: [{{ range $defaults.imagePullSecrets }}{{ quote .name }}, {{ end }}]
+  env: {{ merge (deepCopy $defaults.env) (include "millrace.logVariables" . | fromYaml) | toJson }}
+  policy: {{ dict "operatorAccount" (printf "%s/%s" .Release.Namespace (include "millrace.name" .)) | merge (deepCopy .Values.policy) | toJson }}
+{{- end }}
+
+{{- define "millrace.logVariables" -}}
+{{- if ne .Values.logs.level "info" }}
+MILLRACE_LOG_LEVEL: {{ quote .Values.logs.level }}
+{{- end }}
+{{- if ne .Values.logs.format "text" }}
+MILLRACE_LOG_FORMAT: {{ .Values.logs.format }}
+{{- end }}
+{{- end }}
+
+{{- /* What the operator's pods and the CRD upgrade's have in common. */}}
+{{- define "millrace.pod" -}}
+enableServiceLinks: false
+{{- range $field := list "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
+{{- with index $.Values $field }}
+{{ $field }}: {{ toJson . }}
+{{- end }}
+{{- end }}
+securityContext:
+  runAsNonRoot: true
+  seccompProfile:
+    type: RuntimeDefault
+{{- end }}
+
+{{- define "millrace.container" -}}
+image: {{ include "millrace.image" . | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+resources: {{- toYaml .Values.resources | nindent 2 }}
+terminationMessagePolicy: FallbackToLogsOnError
+securityContext:
+  allowPrivilegeEscalation: false
+  readOnlyRootFilesystem: true
+  capabilities:
+    drop: [ALL]
+{{- end }}
+
 {{- define "millrace.rules" -}}
 # patch is for the finalizer.
 - apiGroups: [millrace.dev]
   resources: [streamingjobs]
   verbs: [get, list, watch, patch]
 - apiGroups: [millrace.dev]
-  resources: [streamingjobs/status]
+  resources: [streamingjobs/status, savepoints/status]
   verbs: [patch]
+- apiGroups: [millrace.dev]
+  resources: [savepoints]
+  verbs: [get, list, watch]
+# For the autoscaler.
+- apiGroups: [millrace.dev]
+  resources: [streamingjobs/scale]
+  verbs: [update]
 - apiGroups: [apps]
   resources: [statefulsets]
   verbs: [get, list, watch, create, patch, delete]

@@ -1,3 +1,6 @@
+{{- if and (gt (int .Values.replicas) 1) (not .Values.leaderElection) }}
+{{- fail "More than one replica needs leaderElection: true." }}
+{{- end }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -5,57 +8,44 @@ metadata:
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "millrace.labels" . | nindent 4 }}
 spec:
-  # Jobs run and recover without the operator, so one is enough.
-  replicas: 1
+  replicas: {{ .Values.replicas }}
   strategy:
-    type: Recreate
+    type: RollingUpdate
+    # With a lease, the old operator works until the new one is ready.
+    rollingUpdate:
+      maxSurge: {{ ternary 1 0 .Values.leaderElection }}
+      maxUnavailable: {{ ternary 0 1 .Values.leaderElection }}
   selector:
     matchLabels: {{- include "millrace.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "millrace.labels" . | nindent 8 }}
+      labels: {{- merge (include "millrace.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
     spec:
       serviceAccountName: {{ include "millrace.name" . }}
-      enableServiceLinks: false
-      {{- with .Values.imagePullSecrets }}
-      imagePullSecrets: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- with .Values.nodeSelector }}
-      nodeSelector: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      {{- with .Values.tolerations }}
-      tolerations: {{- toYaml . | nindent 8 }}
-      {{- end }}
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile:
-          type: RuntimeDefault
+      {{- include "millrace.pod" . | nindent 6 }}
       containers:
         - name: operator
-          image: {{ include "millrace.image" . | quote }}
-          imagePullPolicy: {{ .Values.image.pullPolicy }}
           args: [operator]
+          {{- include "millrace.container" . | nindent 10 }}
           env:
-            - name: MILLRACE_DEFAULT_IMAGE
-              value: {{ include "millrace.image" . | quote }}
-            - name: MILLRACE_NAMESPACES
-              value: {{ join "," .Values.watchNamespaces | quote }}
-            - name: MILLRACE_HANDOVER_TIMEOUT_SECONDS
-              value: {{ .Values.handoverTimeoutSeconds | quote }}
-            - name: MILLRACE_CLAIM_SIZE
-              value: {{ .Values.defaults.claim.size | quote }}
-            - name: MILLRACE_CLAIM_STORAGE_CLASS
-              value: {{ .Values.defaults.claim.storageClassName | quote }}
-            - name: MILLRACE_CLAIM_ACCESS_MODE
-              value: {{ .Values.defaults.claim.accessMode | quote }}
+            - name: MILLRACE_SETTINGS
+              {{- /* Kubernetes would expand $(NAME). */}}
+              value: {{ include "millrace.settings" . | fromYaml | toJson | replace "$" "$$" | quote }}
+            - name: MILLRACE_LOG_LEVEL
+              value: {{ .Values.logs.level | quote }}
+            - name: MILLRACE_LOG_FORMAT
+              value: {{ .Values.logs.format }}
           ports:
             - name: metrics
               containerPort: 8080
           startupProbe:
             httpGet: {path: /readyz, port: metrics}
-            periodSeconds: 2
+            periodSeconds: 1
             timeoutSeconds: 5
-            failureThreshold: 150
+            failureThreshold: 300
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
             timeoutSeconds: 5
@@ -63,9 +53,3 @@ spec:
             httpGet: {path: /healthz, port: metrics}
             timeoutSeconds: 5
             failureThreshold: 12
-          resources: {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities:
-              drop: [ALL]

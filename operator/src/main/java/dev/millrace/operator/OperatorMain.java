@@ -1,20 +1,27 @@
 package dev.millrace.operator;
 
+import dev.millrace.api.RefusedException;
 import dev.millrace.operator.reconcile.JobReconciler;
+import dev.millrace.runtime.logging.LogFormat;
+import dev.millrace.runtime.logging.Logs;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.RuntimeInfo;
+import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
+import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.monitoring.micrometer.MicrometerMetricsV2;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 
-/** Starts the operator. */
+/** Starts the operator; or, given {@code upgrade-crds FOLDER}, does that and ends. */
 public final class OperatorMain {
   private static final int HTTP_PORT = 8080;
 
@@ -22,7 +29,17 @@ public final class OperatorMain {
 
   public static void main(String[] arguments) {
     try {
-      start(OperatorSettings.from(System.getenv()));
+      Logs.install(LogFormat.TEXT);
+      if (arguments.length == 2 && arguments[0].equals("upgrade-crds")) {
+        try (KubernetesClient client = new KubernetesClientBuilder().build()) {
+          CrdUpgrade.apply(client, Path.of(arguments[1]));
+        }
+      } else {
+        start(OperatorSettings.from(System.getenv()));
+      }
+    } catch (RefusedException e) {
+      System.err.println("Error: " + e.getMessage());
+      System.exit(2);
     } catch (IOException | RuntimeException e) {
       LoggerFactory.getLogger(OperatorMain.class).error("The operator cannot start", e);
       System.exit(1);
@@ -35,11 +52,7 @@ public final class OperatorMain {
     new ProcessorMetrics().bindTo(registry);
     KubernetesClient client = new KubernetesClientBuilder().build();
     Operator operator =
-        new Operator(
-            configuration ->
-                configuration
-                    .withKubernetesClient(client)
-                    .withMetrics(MicrometerMetricsV2.newBuilder(registry).build()));
+        new Operator(configuration -> configure(configuration, settings, client, registry));
     operator.register(
         new JobReconciler(client, settings.defaults(), settings.handoverTimeout(), registry),
         controller -> {
@@ -57,5 +70,22 @@ public final class OperatorMain {
     Runtime.getRuntime().addShutdownHook(new Thread(health::close));
     operator.installShutdownHook();
     operator.start();
+  }
+
+  private static void configure(
+      ConfigurationServiceOverrider configuration,
+      OperatorSettings settings,
+      KubernetesClient client,
+      MeterRegistry registry) {
+    configuration
+        .withKubernetesClient(client)
+        .withMetrics(MicrometerMetricsV2.newBuilder(registry).build());
+    OperatorSettings.Lease lease = settings.lease();
+    if (lease != null) {
+      configuration.withLeaderElectionConfiguration(
+          LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(lease.name())
+              .withLeaseNamespace(lease.namespace())
+              .build());
+    }
   }
 }

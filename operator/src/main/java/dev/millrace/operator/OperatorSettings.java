@@ -1,49 +1,43 @@
 package dev.millrace.operator;
 
+import dev.millrace.api.RefusedException;
 import dev.millrace.operator.model.JobDefaults;
-import dev.millrace.operator.model.JobPolicy;
+import dev.millrace.runtime.util.Json;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The operator's own settings, which the chart passes as environment variables.
+ * The operator's own settings. The chart checks them against its schema, and passes them as JSON.
  *
  * @param namespaces those to watch; all if empty
+ * @param lease null for no leader election
  */
-record OperatorSettings(JobDefaults defaults, Set<String> namespaces, Duration handoverTimeout) {
+record OperatorSettings(
+    JobDefaults defaults,
+    Set<String> namespaces,
+    long handoverTimeoutSeconds,
+    @Nullable Lease lease) {
+  static final String VARIABLE = "MILLRACE_SETTINGS";
+
+  record Lease(String namespace, String name) {}
+
   static OperatorSettings from(Map<String, String> environment) {
-    String image = environment.getOrDefault("MILLRACE_DEFAULT_IMAGE", "");
-    if (image.isBlank()) {
-      throw new IllegalArgumentException("Set MILLRACE_DEFAULT_IMAGE to the workers' image.");
+    try {
+      byte[] json = environment.getOrDefault(VARIABLE, "").getBytes(StandardCharsets.UTF_8);
+      return Json.read(json, OperatorSettings.class);
+    } catch (IOException e) {
+      throw new RefusedException(
+          VARIABLE
+              + " does not hold the operator's settings. Install it with the chart of the same"
+              + " version.");
     }
-    String seconds = environment.getOrDefault("MILLRACE_HANDOVER_TIMEOUT_SECONDS", "300");
-    if (!seconds.matches("[1-9]\\d{0,5}")) {
-      throw new IllegalArgumentException(
-          "MILLRACE_HANDOVER_TIMEOUT_SECONDS is '"
-              + seconds
-              + "'. Give a whole number from 1 to 999999.");
-    }
-    String storageClass = environment.getOrDefault("MILLRACE_CLAIM_STORAGE_CLASS", "");
-    return new OperatorSettings(
-        new JobDefaults(
-            image,
-            environment.getOrDefault("MILLRACE_CLAIM_SIZE", "10Gi"),
-            storageClass.isBlank() ? null : storageClass,
-            environment.getOrDefault("MILLRACE_CLAIM_ACCESS_MODE", "ReadWriteOnce"),
-            null,
-            null,
-            Map.of(),
-            null,
-            List.of(),
-            JobPolicy.DEFAULT),
-        Arrays.stream(environment.getOrDefault("MILLRACE_NAMESPACES", "").split(","))
-            .map(String::strip)
-            .filter(name -> !name.isEmpty())
-            .collect(Collectors.toUnmodifiableSet()),
-        Duration.ofSeconds(Long.parseLong(seconds)));
+  }
+
+  Duration handoverTimeout() {
+    return Duration.ofSeconds(handoverTimeoutSeconds);
   }
 }

@@ -2,6 +2,9 @@ package dev.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.api.RefusedException;
+import dev.millrace.runtime.logging.LogFormat;
+import dev.millrace.runtime.logging.Logs;
 import dev.millrace.runtime.protocol.Failure;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -27,6 +30,7 @@ public final class Main {
   public static void main(String[] arguments) {
     PrintStream out = open(FileDescriptor.out);
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    installLogs(arguments);
     Terminal terminal = new Terminal(out, System.err);
     Shutdown shutdown = Shutdown.onSignals();
     int status = 1;
@@ -65,6 +69,16 @@ public final class Main {
       return 1;
     }
     return status;
+  }
+
+  private static void installLogs(String[] arguments) {
+    try {
+      boolean worker = arguments.length > 0 && arguments[0].equals("worker");
+      Logs.install(worker ? LogFormat.TEXT : LogFormat.PLAIN);
+    } catch (RefusedException e) {
+      System.err.println("Error: " + e.getMessage());
+      System.exit(2);
+    }
   }
 
   private static PrintStream open(FileDescriptor descriptor) {
