@@ -12,6 +12,15 @@
   <artifactId>millrace-api</artifactId>
   <description>The types that user programs compile against.</description>
 
+  <dependencies>
+    <!-- Only jobs that name Kafka's own classes need it to compile; the engine brings it. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <!-- Writes Tuple0 to Tuple25 from one template. -->

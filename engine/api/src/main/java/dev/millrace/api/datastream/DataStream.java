@@ -2,6 +2,7 @@ package dev.millrace.api.datastream;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.connector.file.FileSink;
+import dev.millrace.api.connector.kafka.KafkaSink;
 import dev.millrace.api.connector.sink.Sink;
 import dev.millrace.api.connector.sink.TwoPhaseSink;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
@@ -216,6 +217,10 @@ public class DataStream<T> {
   }
 
   public DataStreamSink<T> sinkTo(FileSink<T> sink) {
+    return end(sink.write());
+  }
+
+  public DataStreamSink<T> sinkTo(KafkaSink<T> sink) {
     return end(sink.write());
   }
 

@@ -25,6 +25,9 @@ public interface Decoder {
   /** Decodes a record whose extent is known. There must be a line feed at {@code to}. */
   void decodeMessage(byte[] data, int from, int to);
 
+  /** Decodes a message that is null. To most formats that means no row. */
+  default void decodeNull() {}
+
   /**
    * Decodes the next record of a stream of lines.
    *

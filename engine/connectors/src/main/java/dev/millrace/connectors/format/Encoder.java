@@ -8,4 +8,9 @@ import dev.millrace.runtime.row.RowBatch;
 public interface Encoder {
   /** Appends one row's record, without a line end. */
   void encode(RowBatch batch, int row, ByteWriter out);
+
+  /** Whether the row's message is null, where the connector can carry such a thing. */
+  default boolean isNull(RowBatch batch, int row) {
+    return false;
+  }
 }

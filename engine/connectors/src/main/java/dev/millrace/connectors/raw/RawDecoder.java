@@ -57,6 +57,15 @@ final class RawDecoder implements Decoder {
     rows.endRow();
   }
 
+  @Override
+  public void decodeNull() {
+    int row = rows.beginRow();
+    if (column != null) {
+      column.setNull(row);
+    }
+    rows.endRow();
+  }
+
   private void decode(byte[] data, int from, int to, Column out, int row) {
     if (out.type().layout() != Layout.BYTES) {
       value.decodeNumber(data, from, to, out, row);

@@ -61,6 +61,19 @@ public record Segment(
     }
   }
 
+  /** Whether the file has been deleted, as it is once the segment has been delivered. */
+  public boolean isGone(Storage storage) throws IOException {
+    if (inline != null) {
+      return false;
+    }
+    try {
+      storage.open(path(), 0).close();
+      return false;
+    } catch (NoSuchFileException deleted) {
+      return true;
+    }
+  }
+
   static int checksum(byte[] content, int length) {
     CRC32C crc = new CRC32C();
     crc.update(content, 0, length);

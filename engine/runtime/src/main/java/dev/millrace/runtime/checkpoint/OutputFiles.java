@@ -21,6 +21,15 @@ public final class OutputFiles {
     return FOLDER + "/claim" + claim + "-" + name;
   }
 
+  /** Of the files of a claim whose names begin with the stem, what follows the stem. */
+  public static List<String> endings(Storage storage, long claim, String stem) throws IOException {
+    String start = path(claim, stem).substring(FOLDER.length() + 1);
+    return storage.list(FOLDER).stream()
+        .filter(name -> name.startsWith(start))
+        .map(name -> name.substring(start.length()))
+        .toList();
+  }
+
   /** To be called once all that the log covers is published. */
   public static void discardBefore(Storage storage, long claim) throws IOException {
     for (String folder : List.of(FOLDER, FileStorage.SCRATCH)) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What becomes of each stored state when a program starts from a snapshot. */
 public record StateComparison(List<Item> items) {
@@ -64,13 +65,23 @@ public record StateComparison(List<Item> items) {
       } else {
         StateSpec.Verdict verdict = spec.check().apply(before.schema());
         Fate fate = verdict.kept() ? Fate.KEPT : Fate.LOST;
-        items.add(new Item(spec.id(), spec.description(), fate, verdict.explanation()));
+        items.add(new Item(spec.id(), spec.description(), fate, explain(verdict, node, before)));
       }
     }
     for (StoredState gone : stored.values()) {
       items.add(new Item(gone.id(), gone.description(), Fate.LOST, "the program no longer has it"));
     }
     return new StateComparison(items);
+  }
+
+  private static String explain(StateSpec.Verdict verdict, Node node, StoredState before) {
+    String note =
+        verdict.kept() && node instanceof Node.Read read
+            ? read.source().describeResume(before.splits().stream().map(SplitState::split).toList())
+            : "";
+    return Stream.of(verdict.explanation(), note)
+        .filter(text -> !text.isEmpty())
+        .collect(Collectors.joining("; "));
   }
 
   /** A snapshot's states, those that the program knows by another id under that one. */

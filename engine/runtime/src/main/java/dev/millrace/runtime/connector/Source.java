@@ -2,6 +2,7 @@ package dev.millrace.runtime.connector;
 
 import dev.millrace.runtime.dataflow.SubtaskContext;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,16 @@ import org.jspecify.annotations.Nullable;
 public interface Source {
   /** Whether the input ends by itself. */
   boolean isBounded();
+
+  /** The idle time-out of its splits unless the program sets one; 0 for none. */
+  default long defaultIdleMillis() {
+    return 0;
+  }
+
+  /** What a user should know about resuming from these splits, as a clause; empty if nothing. */
+  default String describeResume(List<Split> unfinished) {
+    return "";
+  }
 
   /**
    * Called in the coordinator.

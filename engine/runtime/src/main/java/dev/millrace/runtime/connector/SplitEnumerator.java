@@ -24,5 +24,8 @@ public interface SplitEnumerator {
   /** Records which splits have been returned. */
   byte[] snapshot();
 
+  /** Hears where the unfinished splits stood in a snapshot that is now complete. Must not block. */
+  default void checkpointed(List<Split> unfinished) {}
+
   default void close() {}
 }

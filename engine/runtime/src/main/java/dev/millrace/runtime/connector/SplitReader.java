@@ -16,6 +16,16 @@ public interface SplitReader {
     return 0;
   }
 
+  /** Whether to let other splits go first after each batch, since this one may never run dry. */
+  default boolean takesTurns() {
+    return false;
+  }
+
+  /** False while records may be on their way. Only time spent caught up counts towards idleness. */
+  default boolean isCaughtUp() {
+    return true;
+  }
+
   /** Whether every record has been polled. */
   boolean isFinished();
 

@@ -312,6 +312,7 @@ public final class Coordinator {
     List<Piece> pieces = taken.parts.pieces();
     ownership.snapshot(
         taken.snapshot, !pieces.isEmpty(), setup.settings().retainedCheckpoints(), resumedAt);
+    sources.values().forEach(source -> source.checkpointed(taken.parts.states()));
     publish(pieces);
     collect();
     long millis = now() - taken.began;

@@ -89,6 +89,16 @@ final class SourceCoordinator {
     return enumerator.snapshot();
   }
 
+  /** Takes the states of a snapshot that the log covers. */
+  void checkpointed(List<StoredState> states) {
+    String id = ((Node.Read) topology.node(node)).state().id();
+    states.stream()
+        .filter(state -> state.id().equals(id))
+        .forEach(
+            state ->
+                enumerator.checkpointed(state.splits().stream().map(SplitState::split).toList()));
+  }
+
   void close() {
     enumerator.close();
   }

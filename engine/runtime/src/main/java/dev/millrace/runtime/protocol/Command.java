@@ -60,5 +60,8 @@ public sealed interface Command {
   /** Answer with {@link Report.Measured}. */
   record Measure(long claim, long round) implements Command {}
 
+  /** Never sent: a source's own thread tells its task that records have come. */
+  record WakeUp() implements Command {}
+
   record Publish(List<Piece> pieces) implements Command {}
 }

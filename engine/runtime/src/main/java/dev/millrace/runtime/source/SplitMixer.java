@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads the splits of one subtask, always from the one that is furthest behind in event time, so
  * that the watermark rises and windows close while many files are read. Without event time, it
- * reads them one after another.
+ * reads them one after another, or in turns if they ask for that.
  */
 public final class SplitMixer {
   private static final int MAX_OPEN = 32;
@@ -40,6 +41,8 @@ public final class SplitMixer {
   private final PriorityQueue<Cursor> ready;
   private final List<Cursor> waiting = new ArrayList<>();
   private final Set<Cursor> open = new LinkedHashSet<>();
+  private final AtomicBoolean arrived = new AtomicBoolean();
+  private Runnable wakeUp = () -> {};
   private long limit;
   private long added;
   private long highest = Long.MIN_VALUE;
@@ -49,6 +52,7 @@ public final class SplitMixer {
     final long order;
     final @Nullable EventTime eventTime;
     Split split;
+    long turn;
     long watermark;
     @Nullable SplitReader reader;
     long readyAt;
@@ -56,9 +60,14 @@ public final class SplitMixer {
 
     Cursor(long order, SplitState state, @Nullable EventTime eventTime) {
       this.order = order;
+      this.turn = order;
       this.eventTime = eventTime;
       this.split = state.split();
       this.watermark = state.watermark();
+    }
+
+    boolean isReady() {
+      return reader != null && reader.nanosUntilReady() == 0;
     }
 
     boolean isMarkedIdle() {
@@ -80,10 +89,23 @@ public final class SplitMixer {
     this.ready =
         new PriorityQueue<>(
             Comparator.<Cursor>comparingLong(cursor -> node.splitsInTurn() ? 0 : cursor.watermark)
-                .thenComparingLong(cursor -> cursor.order));
+                .thenComparingLong(cursor -> cursor.turn));
+  }
+
+  /** Sets what to run, on any thread, when a wait of {@link #nanosUntilReady} should end early. */
+  public void wakeWith(Runnable alarm) {
+    wakeUp = alarm;
   }
 
   public void add(List<SplitState> splits, long highestWatermark) {
+    Runnable alarm = wakeUp;
+    source.expect(
+        splits.stream().map(SplitState::split).toList(),
+        () -> {
+          if (!arrived.getAndSet(true)) {
+            alarm.run();
+          }
+        });
     highest = Math.max(highest, highestWatermark);
     for (SplitState split : splits) {
       ready.add(
@@ -114,7 +136,7 @@ public final class SplitMixer {
   }
 
   public long nanosUntilReady() {
-    long wait = mayRead() ? 0 : Long.MAX_VALUE;
+    long wait = mayRead() || arrived.get() ? 0 : Long.MAX_VALUE;
     long now = System.nanoTime();
     for (Cursor cursor : waiting) {
       wait = Math.min(wait, Math.max(0, cursor.readyAt - now));
@@ -125,7 +147,9 @@ public final class SplitMixer {
   /** Emits at most one batch. Returns false if no split has anything to give now. */
   public boolean poll() throws IOException {
     long now = System.nanoTime();
-    waiting.removeIf(cursor -> cursor.readyAt - now <= 0 && ready.add(cursor));
+    boolean news = arrived.getAndSet(false);
+    waiting.removeIf(
+        cursor -> (cursor.readyAt - now <= 0 || (news && cursor.isReady())) && ready.add(cursor));
     while (mayRead()) {
       Cursor cursor = ready.remove();
       SplitReader reader = reader(cursor);
@@ -139,6 +163,7 @@ public final class SplitMixer {
         close(cursor);
         return true;
       } else if (batch != null) {
+        cursor.turn = reader.takesTurns() ? added++ : cursor.turn;
         ready.add(cursor);
         return true;
       }
@@ -225,6 +250,9 @@ public final class SplitMixer {
       return Long.MIN_VALUE;
     }
     for (Cursor cursor : waiting) {
+      if (cursor.reader != null && !cursor.reader.isCaughtUp()) {
+        cursor.lastRecordAt = System.nanoTime();
+      }
       if (!hasTimedOut(cursor.lastRecordAt) && !cursor.isMarkedIdle()) {
         lowest = Math.min(lowest, cursor.watermark);
       }

@@ -1,6 +1,9 @@
 package dev.millrace.runtime.table;
 
 import dev.millrace.runtime.connector.Sink;
+import dev.millrace.runtime.row.DataType;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A table that can be written. */
@@ -15,4 +18,14 @@ public interface TableSink {
 
   /** A sink of row batches that hold the table's physical columns. */
   Sink create();
+
+  /** The keys that metadata columns can write, with their types. */
+  default Map<String, DataType> metadata() {
+    return Map.of();
+  }
+
+  /** This table, for batches in which the given {@link #metadata} follows the physical columns. */
+  default TableSink withMetadata(List<String> metadataKeys) {
+    return this;
+  }
 }

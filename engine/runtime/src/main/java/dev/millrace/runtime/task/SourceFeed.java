@@ -34,6 +34,7 @@ final class SourceFeed implements Feed {
   private boolean hasAllSplits;
   private boolean ended;
   private Report.@Nullable Progress reported;
+  private Command.@Nullable SourceWatermark shared;
 
   SourceFeed(TaskEnvironment environment, BlockingQueue<Command> commands, Chain chain)
       throws IOException {
@@ -59,6 +60,7 @@ final class SourceFeed implements Feed {
                 chain.advance(watermark);
               }
             });
+    splits.wakeWith(() -> commands.add(new Command.WakeUp()));
   }
 
   @Override
@@ -78,9 +80,9 @@ final class SourceFeed implements Feed {
         deals++;
       } else if (command instanceof Command.ReadLimit limit) {
         splits.pauseAbove(limit.watermark());
-      } else if (command instanceof Command.SourceWatermark shared) {
-        chain.advance(shared.watermark());
-        chain.setIdle(shared.idle());
+      } else if (command instanceof Command.SourceWatermark announced) {
+        shared = announced;
+        follow(splits.progress());
       }
     }
     if (deals > 0 && chain.head().meters().isBacklogDue()) {
@@ -124,10 +126,19 @@ final class SourceFeed implements Feed {
       chain.setIdle(progress.idle());
       return;
     }
+    follow(progress);
     Report.Progress report = new Report.Progress(node, subtask, deals, progress);
     if (!report.equals(reported)) {
       reported = report;
       environment.coordinator().accept(report);
+    }
+  }
+
+  /** The coordinator may still take this subtask for idle, when one of its splits has woken up. */
+  private void follow(SourceProgress own) {
+    if (shared != null) {
+      chain.advance(Math.min(shared.watermark(), own.lowest()));
+      chain.setIdle(shared.idle() && own.lowest() == SourceProgress.NONE);
     }
   }
 

@@ -13,13 +13,18 @@ import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
 /**
- * Shows users' jars the JDK, the API, the connector interfaces and the logging facade, but none of
- * the engine's other libraries, so that they may bundle any version of those.
+ * Shows users' jars the JDK, the API, the connector interfaces the logging facade and Kafka's
+ * client (whose classes the API names), but none of the engine's other libraries, so that they may
+ * bundle any version of those.
  */
 public final class JarLoader extends URLClassLoader {
   private static final List<String> SHARED =
       List.of(
-          "dev.millrace.api.", "dev.millrace.runtime.", "dev.millrace.connectors.", "org.slf4j.");
+          "dev.millrace.api.",
+          "dev.millrace.runtime.",
+          "dev.millrace.connectors.",
+          "org.slf4j.",
+          "org.apache.kafka.");
 
   static {
     registerAsParallelCapable();

@@ -3,11 +3,13 @@ package dev.millrace.sql.basic;
 import dev.millrace.api.MillraceException;
 import dev.millrace.runtime.connector.EventTime;
 import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.LongVector;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.Vector;
 import dev.millrace.sql.expression.Projection;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Applies a table's WATERMARK clause to the rows that its source reads. */
 public final class RowEventTime implements EventTime {
@@ -34,7 +36,7 @@ public final class RowEventTime implements EventTime {
     RowBatch rows = (RowBatch) read;
     RowBatch computed = timeAndWatermark.apply(rows);
     LongVector time = (LongVector) computed.column(0);
-    if (Nulls.first(time, rows.size()) >= 0) {
+    if (lacksTime(rows, time)) {
       throw new MillraceException(
           ("The rowtime field '%s' of table '%s' is null in a row, and should not be null. Mend the"
                   + " data, or put the WATERMARK on a computed column that replaces nulls.")
@@ -44,6 +46,13 @@ public final class RowEventTime implements EventTime {
         appendsTime ? with(rows, time) : rows,
         time.values,
         withoutNulls((LongVector) computed.column(1), rows.size()));
+  }
+
+  /** A tombstone has only its key, and takes the time of the row that it deletes. */
+  private static boolean lacksTime(RowBatch rows, Vector time) {
+    return time.nulls != null
+        && IntStream.range(0, rows.size())
+            .anyMatch(row -> time.isNull(row) && rows.change(row) != Change.DELETE);
   }
 
   private static RowBatch with(RowBatch rows, Vector last) {

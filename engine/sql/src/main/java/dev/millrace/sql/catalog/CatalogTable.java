@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +55,23 @@ public record CatalogTable(
     return columns.stream()
         .filter(Column.Physical.class::isInstance)
         .map(column -> new Field(column.name(), column.type()))
+        .toList();
+  }
+
+  /** The metadata columns that an INSERT fills. */
+  public List<Column.Metadata> writtenMetadata() {
+    return columns.stream()
+        .filter(Column.Metadata.class::isInstance)
+        .map(Column.Metadata.class::cast)
+        .filter(column -> !column.virtual())
+        .toList();
+  }
+
+  /** The columns of the rows that reach a sink: the physical ones, then the written metadata. */
+  public List<Field> writtenColumns() {
+    return Stream.concat(
+            physicalColumns().stream(),
+            writtenMetadata().stream().map(column -> new Field(column.name(), column.type())))
         .toList();
   }
 

@@ -24,11 +24,11 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 
-/** Lines the columns of a query up with the physical columns of the table that it fills. */
+/** Lines the columns of a query up with the written columns of the table that it fills. */
 final class SinkColumns {
   private final CatalogTable sink;
   private final Fragment source;
-  private final List<Field> physical;
+  private final List<Field> written;
   private final List<String> names;
   private final Map<String, RexNode> values = new HashMap<>();
   private final RexBuilder rex = SqlTypes.rexBuilder();
@@ -36,17 +36,8 @@ final class SinkColumns {
   SinkColumns(CatalogTable sink, Fragment source) {
     this.sink = sink;
     this.source = source;
-    this.physical = sink.physicalColumns();
-    this.names = physical.stream().map(Field::name).toList();
-    for (Column column : sink.columns()) {
-      if (column instanceof Column.Metadata metadata && !metadata.virtual()) {
-        throw metadata
-            .place()
-            .refuse(
-                "'%s' is written to, but its metadata column '%s' can only be read. Mark it VIRTUAL."
-                    .formatted(sink, column.name()));
-      }
-    }
+    this.written = sink.writtenColumns();
+    this.names = written.stream().map(Field::name).toList();
   }
 
   /** Gives a partition key the same value in every row. */
@@ -68,7 +59,9 @@ final class SinkColumns {
   RelNode align(RelNode query, List<Name> listed) {
     List<Name> targets =
         listed.isEmpty()
-            ? names.stream()
+            ? sink.columns().stream()
+                .map(Column::name)
+                .filter(names::contains)
                 .filter(name -> !values.containsKey(name))
                 .map(name -> new Name(List.of(name), source.place()))
                 .toList()
@@ -90,7 +83,7 @@ final class SinkColumns {
       give(targets.get(i), rex.makeInputRef(query, i));
     }
     List<RexNode> row = new ArrayList<>();
-    for (Field column : physical) {
+    for (Field column : written) {
       row.add(values.computeIfAbsent(column.name(), name -> omitted(column, targets)));
     }
     return RexUtil.isIdentity(row, query.getRowType())
@@ -145,7 +138,7 @@ final class SinkColumns {
   private Field field(Name column) {
     int index = names.indexOf(column.last());
     if (index >= 0) {
-      return physical.get(index);
+      return written.get(index);
     }
     if (sink.columns().stream().anyMatch(other -> other.name().equals(column.last()))) {
       throw column

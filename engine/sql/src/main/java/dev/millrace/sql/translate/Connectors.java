@@ -81,11 +81,11 @@ final class Connectors {
   }
 
   /** How long the table may be silent and still hold the watermark back; 0 for ever. */
-  static long idleMillis(CatalogTable table, Settings settings) {
+  static long idleMillis(CatalogTable table, Settings settings, long byDefault) {
     String key = CatalogTable.IDLE_TIMEOUT;
     String text = table.options().get(key);
     if (text == null) {
-      return settings.idleTimeoutMillis();
+      return settings.get(Settings.IDLE_TIMEOUT) == null ? byDefault : settings.idleTimeoutMillis();
     }
     String complaint =
         "'%s' of table '%s' is '%s'. Give a duration, such as '1 min'."

@@ -126,7 +126,8 @@ final class SharedSource {
     // Changes in one file may undo those in another, so only one reader keeps them in order.
     boolean inTurn = updating && !source.splitsByKey();
     int parallelism = asked == Node.JOB_PARALLELISM && inTurn ? 1 : asked;
-    long idleMillis = Connectors.idleMillis(table, context.insert().settings());
+    long idleMillis =
+        Connectors.idleMillis(table, context.insert().settings(), reader.defaultIdleMillis());
     Shape shape = shape(columns, updating);
     int node =
         draft.add(

@@ -59,12 +59,17 @@ final class Sinks {
                   + " windows.")
               .formatted(table.name(), draft.firstUpdating(result.node())));
     }
-    PlannedStream rows = SinkColumns.enforce(result, context);
+    PlannedStream rows =
+        SinkColumns.castMetadata(SinkColumns.enforce(result, context), target, context);
     List<String> names = table.physicalColumns().stream().map(Field::name).toList();
     int[] key = table.primaryKey().stream().mapToInt(names::indexOf).toArray();
     rows = byKey(rows, key, target, mode, context);
     int parallelism = Connectors.parallelism(table, "sink.parallelism");
-    Sink sink = table.blame(target::create);
+    Sink sink =
+        table.blame(
+            target.withMetadata(
+                    table.writtenMetadata().stream().map(column -> column.key()).toList())
+                ::create);
     String location = target.location();
     if (location != null) {
       written.add(new Written(context.insert(), location));

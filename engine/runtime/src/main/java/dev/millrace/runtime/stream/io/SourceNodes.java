@@ -27,7 +27,9 @@ public final class SourceNodes {
         watermarks.equals(WatermarkStrategy.noWatermarks())
             ? null
             : StrategyTime.of(watermarks, step),
-        watermarks.idleTimeout().toMillis(),
+        watermarks.idleTimeout().isZero()
+            ? source.defaultIdleMillis()
+            : watermarks.idleTimeout().toMillis(),
         false,
         aligned == null
             ? null
@@ -35,7 +37,7 @@ public final class SourceNodes {
   }
 
   /** Copies what a source emits, since it may keep the object and change it. */
-  static UnaryOperator<@Nullable Object> copier(StepPlan plan) {
+  public static UnaryOperator<@Nullable Object> copier(StepPlan plan) {
     Serializer<Object> serializer = plan.outputs().get(0);
     return serializer == null ? value -> value : serializer::copy;
   }

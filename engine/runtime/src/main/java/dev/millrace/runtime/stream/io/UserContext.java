@@ -10,10 +10,10 @@ import dev.millrace.runtime.stream.host.HostedContext;
 import dev.millrace.runtime.stream.host.StepPlan;
 
 /** What users' sources and sinks are told about their subtask. */
-record UserContext(String name, UserCodeContext context)
+public record UserContext(String name, UserCodeContext context)
     implements SourceReaderContext, WriterInitContext {
   /** To be called on the subtask's thread, whose libraries then find the user's classes. */
-  static UserContext enter(StepPlan plan, SubtaskContext context) {
+  public static UserContext enter(StepPlan plan, SubtaskContext context) {
     Thread.currentThread().setContextClassLoader(plan.userClasses());
     return new UserContext(plan.name(), (UserCodeContext) context);
   }

@@ -1,0 +1,212 @@
+package dev.millrace.connectors.kafka.source;
+
+import dev.millrace.connectors.kafka.client.Cluster;
+import dev.millrace.connectors.kafka.client.Outage;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that owns a subtask's consumer, and fills its partitions' queues within a budget. */
+final class Fetcher {
+  private static final long BUDGET_BYTES = 8L << 20;
+  private static final int CONSUMER_BUFFER_BYTES = 32 << 20;
+  private static final Duration LONG_POLL = Duration.ofSeconds(1);
+  private static final Duration SHORT_POLL = Duration.ofMillis(20);
+  private static final long DRAIN_MILLIS = 200;
+
+  private final Reading reading;
+  private final Map<TopicPartition, PartitionQueue> queues;
+  private final Lookups lookups;
+  private final Outage outage;
+  private final Runnable arrival;
+  private final Map<TopicPartition, PartitionQueue> assigned = new HashMap<>();
+  private volatile @Nullable Consumer<byte[], byte[]> running;
+  private volatile boolean closed;
+  private volatile boolean waitsForRoom;
+
+  /** The map may gain partitions at any time. */
+  Fetcher(
+      Reading reading,
+      Map<TopicPartition, PartitionQueue> queues,
+      Lookups lookups,
+      Outage outage,
+      Runnable arrival) {
+    this.reading = reading;
+    this.queues = queues;
+    this.lookups = lookups;
+    this.outage = outage;
+    this.arrival = arrival;
+  }
+
+  void run() throws InterruptedException {
+    Consumer<byte[], byte[]> consumer = outage.outlast("connect", this::connect);
+    running = consumer;
+    try {
+      while (!closed) {
+        try {
+          assignNew(consumer);
+          fetch(consumer);
+        } catch (WakeupException changed) {
+          // Partitions were added, or the source was closed.
+        } catch (OffsetOutOfRangeException e) {
+          e.offsetOutOfRangePartitions().forEach((at, offset) -> skipLost(consumer, at, offset));
+        } catch (KafkaException e) {
+          outage.endure("read '" + reading.subscription() + "'", e, System.nanoTime());
+        }
+      }
+    } finally {
+      Cluster.closeQuietly(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
+    }
+  }
+
+  /** Called after partitions have been added. */
+  void wakeUp() {
+    Consumer<byte[], byte[]> consumer = running;
+    if (consumer != null) {
+      consumer.wakeup();
+    }
+  }
+
+  /** Called after records have been taken from a queue. */
+  void drained(PartitionQueue queue) {
+    // Waking at half keeps both threads busy, and each in long stretches.
+    if (waitsForRoom && queue.bytes() <= share() / 2) {
+      synchronized (this) {
+        notifyAll();
+      }
+    }
+  }
+
+  void close() {
+    closed = true;
+  }
+
+  private Consumer<byte[], byte[]> connect() {
+    // The consumer keeps one answer for each paused partition.
+    int perPartition = Math.max(64 << 10, Math.min(1 << 20, CONSUMER_BUFFER_BYTES / queues.size()));
+    return reading
+        .cluster()
+        .consumer(
+            Map.of(
+                "isolation.level", "read_committed",
+                "max.poll.records", "2048",
+                "fetch.max.bytes", String.valueOf(BUDGET_BYTES),
+                "max.partition.fetch.bytes", String.valueOf(perPartition),
+                "receive.buffer.bytes", "-1"),
+            Map.of(
+                "auto.offset.reset", "none",
+                "enable.auto.commit", "false",
+                "allow.auto.create.topics", "false"));
+  }
+
+  private void assignNew(Consumer<byte[], byte[]> consumer) {
+    if (assigned.size() == queues.size()) {
+      return;
+    }
+    Map<TopicPartition, PartitionQueue> added = new HashMap<>(queues);
+    added.keySet().removeAll(assigned.keySet());
+    assigned.putAll(added);
+    consumer.assign(assigned.keySet());
+    added.forEach((partition, queue) -> consumer.seek(partition, queue.fetched()));
+  }
+
+  private void fetch(Consumer<byte[], byte[]> consumer) throws InterruptedException {
+    // A request for caught-up partitions alone would sit at the broker, and keep the next request
+    // for a busy one waiting. So it is better to wait for room, if that comes soon.
+    if (isAnyFull() && !isAnyHungry(consumer)) {
+      awaitRoom();
+    }
+    List<TopicPartition> paused = new ArrayList<>();
+    List<TopicPartition> wanted = new ArrayList<>();
+    assigned.forEach(
+        (partition, queue) ->
+            (queue.wantsMore() && !isFull(queue) ? wanted : paused).add(partition));
+    consumer.pause(paused);
+    consumer.resume(wanted);
+    ConsumerRecords<byte[], byte[]> records = consumer.poll(isAnyFull() ? SHORT_POLL : LONG_POLL);
+    records
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> queue(partition).add(records.records(partition), next.offset()));
+    if (!records.nextOffsets().isEmpty()) {
+      outage.end();
+      arrival.run();
+    }
+  }
+
+  private synchronized void awaitRoom() throws InterruptedException {
+    waitsForRoom = true;
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
+    int full = countFull();
+    while (full > 0 && countFull() == full && deadline - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+    }
+    waitsForRoom = false;
+  }
+
+  private boolean isAnyHungry(Consumer<byte[], byte[]> consumer) {
+    return assigned.values().stream()
+        .anyMatch(
+            queue ->
+                queue.wantsMore()
+                    && !isFull(queue)
+                    && consumer.currentLag(queue.partition).orElse(1) > 0);
+  }
+
+  private boolean isAnyFull() {
+    return countFull() > 0;
+  }
+
+  private int countFull() {
+    return (int) assigned.values().stream().filter(this::isFull).count();
+  }
+
+  private boolean isFull(PartitionQueue queue) {
+    return queue.wantsMore() && queue.bytes() >= share();
+  }
+
+  private long share() {
+    return BUDGET_BYTES / queues.size();
+  }
+
+  private PartitionQueue queue(TopicPartition partition) {
+    return Objects.requireNonNull(assigned.get(partition));
+  }
+
+  private void skipLost(Consumer<byte[], byte[]> consumer, TopicPartition partition, long offset) {
+    List<TopicPartition> one = List.of(partition);
+    String doing = "read topic " + partition.topic();
+    long first =
+        outage.outlast(doing, () -> lookups.beginningOffsets(one)).getOrDefault(partition, 0L);
+    long end = outage.outlast(doing, () -> lookups.endOffsets(one)).getOrDefault(partition, 0L);
+    if (first <= offset && offset <= end) {
+      // A replica that lagged has answered.
+      consumer.seek(partition, offset);
+      return;
+    }
+    reading.lost(
+        "is to read topic %s, partition %d, from offset %d, but %s."
+            .formatted(
+                partition.topic(),
+                partition.partition(),
+                offset,
+                offset < first
+                    ? "Kafka has deleted the records before offset " + first
+                    : "the partition ends at offset " + end));
+    consumer.seek(partition, first);
+    queue(partition).add(List.of(), first);
+    arrival.run();
+  }
+}

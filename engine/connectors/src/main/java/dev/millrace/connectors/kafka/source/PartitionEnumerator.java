@@ -1,0 +1,323 @@
+package dev.millrace.connectors.kafka.source;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.connector.kafka.OffsetsInitializer;
+import dev.millrace.connectors.kafka.client.Outage;
+import dev.millrace.runtime.connector.Split;
+import dev.millrace.runtime.connector.SplitEnumerator;
+import dev.millrace.runtime.util.Json;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Finds a source's partitions and where each starts and stops. Only the first look blocks the
+ * coordinator; later ones are made in the background.
+ */
+final class PartitionEnumerator implements SplitEnumerator {
+  private static final Logger LOG = LoggerFactory.getLogger(PartitionEnumerator.class);
+  private static final Duration COLLECT_INTERVAL = Duration.ofSeconds(1);
+  private static final Duration LAST_COMMIT = Duration.ofSeconds(3);
+
+  /**
+   * A topic whose partitions have been dealt out.
+   *
+   * @param id tells it from an earlier topic of the same name
+   * @param stops by partition
+   */
+  record Known(String id, Map<Integer, Long> stops) {}
+
+  /** What a checkpoint holds. */
+  record State(Map<String, Known> topics) {}
+
+  /** The outcome of one look at the cluster. */
+  private record Finding(State state, List<PartitionSplit> splits) {}
+
+  private final Reading reading;
+  private final Lookups lookups;
+  private final boolean fresh;
+  private final Queue<Finding> findings = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean commitFails = new AtomicBoolean();
+  private State state;
+  private List<Split> unfinished = List.of();
+  private boolean started;
+  private @Nullable Thread watcher;
+  private volatile @Nullable MillraceException failure;
+  private @Nullable KafkaFuture<Void> commit;
+
+  PartitionEnumerator(Reading reading, byte @Nullable [] restored) throws IOException {
+    this.reading = reading;
+    this.lookups = new Lookups(reading.cluster());
+    this.fresh = restored == null;
+    this.state = restored == null ? new State(Map.of()) : Json.read(restored, State.class);
+  }
+
+  /** Which of them go on depends on the cluster, so this makes the first look. */
+  @Override
+  public List<Split> resume(List<Split> restored) {
+    unfinished = restored;
+    return discover();
+  }
+
+  @Override
+  public List<Split> discover() {
+    if (!started) {
+      started = true;
+      Finding first = new Outage(reading.cluster(), true).outlast(doing(), this::firstLook);
+      if (first.state.topics.isEmpty()) {
+        LOG.warn("{}: no topic matches '{}'.", reading.cluster().user(), reading.subscription());
+      }
+      findings.add(first);
+      Duration interval = reading.discoveryInterval();
+      if (interval != null && reading.stop() == null) {
+        watcher = reading.cluster().start("kafka-discovery", () -> watch(first.state, interval));
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+    List<Split> splits = new ArrayList<>();
+    for (Finding found = findings.poll(); found != null; found = findings.poll()) {
+      state = found.state;
+      found.splits.forEach(split -> splits.add(split.toSplit()));
+    }
+    return splits;
+  }
+
+  @Override
+  public @Nullable Duration discoveryInterval() {
+    return watcher == null ? null : COLLECT_INTERVAL;
+  }
+
+  @Override
+  public byte[] snapshot() {
+    return Json.write(state);
+  }
+
+  @Override
+  public void checkpointed(List<Split> splits) {
+    String group = reading.cluster().property("group.id");
+    if (group == null || !reading.commitsOffsets()) {
+      return;
+    }
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    if (reading.stop() != null) {
+      state.topics.forEach(
+          (topic, known) ->
+              known.stops.forEach(
+                  (partition, stop) ->
+                      offsets.put(
+                          new TopicPartition(topic, partition), new OffsetAndMetadata(stop))));
+    }
+    splits.stream()
+        .map(PartitionSplit::of)
+        .forEach(split -> offsets.put(split.partition(), new OffsetAndMetadata(split.next())));
+    if (offsets.isEmpty()) {
+      return;
+    }
+    commit =
+        lookups
+            .admin()
+            .alterConsumerGroupOffsets(group, offsets)
+            .all()
+            .whenComplete((done, problem) -> reportCommit(group, problem));
+  }
+
+  @Override
+  public void close() {
+    if (watcher != null) {
+      watcher.interrupt();
+    }
+    try {
+      if (commit != null) {
+        commit.get(LAST_COMMIT.toMillis(), TimeUnit.MILLISECONDS);
+      }
+    } catch (ExecutionException | TimeoutException e) {
+      LOG.debug("The last offsets were not committed", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    lookups.close();
+  }
+
+  private void reportCommit(String group, @Nullable Throwable problem) {
+    if (!commitFails.getAndSet(problem != null) && problem != null) {
+      LOG.warn(
+          "{} could not commit offsets for the consumer group '{}', which only affects lag monitors: {}",
+          reading.cluster().user(),
+          group,
+          problem.getMessage());
+    }
+  }
+
+  private void watch(State first, Duration interval) {
+    State seen = first;
+    try {
+      while (true) {
+        Thread.sleep(interval.toMillis());
+        try {
+          Finding found = laterLook(seen);
+          seen = found.state;
+          findings.add(found);
+        } catch (InterruptException closed) {
+          return;
+        } catch (KafkaException e) {
+          // The readers notice an outage too, and say so.
+          LOG.debug("Looking for new partitions failed", e);
+        }
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    } catch (MillraceException e) {
+      failure = e;
+    }
+  }
+
+  private Finding firstLook() {
+    Map<String, TopicDescription> topics = lookups.topics(reading.subscription());
+    reading.subscription().topics().forEach((name, chosen) -> require(name, chosen, topics));
+    Map<TopicPartition, Long> stored = new HashMap<>();
+    state.topics.forEach(
+        (name, known) -> {
+          TopicDescription topic = topics.get(name);
+          if (topic == null && reading.subscription().includes(name)) {
+            LOG.warn("{}: the topic {} has been deleted.", reading.cluster().user(), name);
+          } else if (topic != null && isReplaced(known, topic)) {
+            reading.lost(replaced(name));
+          } else if (topic != null) {
+            known.stops.forEach((n, stop) -> stored.put(new TopicPartition(name, n), stop));
+          }
+        });
+    List<TopicPartition> partitions = partitions(topics);
+
+    // A partition that has a stop and no split has been read up to that stop.
+    Map<TopicPartition, Long> starts = new HashMap<>(stored);
+    for (Split each : unfinished) {
+      PartitionSplit split = PartitionSplit.of(each);
+      starts.replace(split.partition(), split.next());
+    }
+    starts.putAll(
+        lookups.resolve(
+            fresh ? reading.start() : OffsetsInitializer.earliest(), without(partitions, starts)));
+
+    Map<TopicPartition, Long> stops = new HashMap<>();
+    if (reading.stop() != null) {
+      stops.putAll(stored);
+      stops.values().removeIf(stop -> stop == PartitionSplit.NEVER);
+      stops.putAll(lookups.resolve(reading.stop(), without(partitions, stops)));
+    }
+    return finding(new State(Map.of()), topics, partitions, starts, stops);
+  }
+
+  private Finding laterLook(State seen) {
+    Map<String, TopicDescription> topics = lookups.topics(reading.subscription());
+    List<TopicPartition> added = new ArrayList<>();
+    for (TopicPartition partition : partitions(topics)) {
+      Known known = seen.topics.get(partition.topic());
+      if (known != null
+          && isReplaced(known, Objects.requireNonNull(topics.get(partition.topic())))) {
+        throw new MillraceException(
+            reading.cluster().user() + " " + replaced(partition.topic()) + " Start the job again.");
+      }
+      if (known == null || !known.stops.containsKey(partition.partition())) {
+        added.add(partition);
+      }
+    }
+    return finding(
+        seen, topics, added, lookups.resolve(OffsetsInitializer.earliest(), added), Map.of());
+  }
+
+  private static Finding finding(
+      State before,
+      Map<String, TopicDescription> topics,
+      List<TopicPartition> added,
+      Map<TopicPartition, Long> starts,
+      Map<TopicPartition, Long> stops) {
+    Map<String, Known> known = new TreeMap<>();
+    before.topics.forEach((name, it) -> known.put(name, new Known(it.id, new TreeMap<>(it.stops))));
+    List<PartitionSplit> splits = new ArrayList<>();
+    for (TopicPartition partition : added) {
+      long start = Objects.requireNonNull(starts.get(partition));
+      long stop = Math.max(start, stops.getOrDefault(partition, PartitionSplit.NEVER));
+      String id = Objects.requireNonNull(topics.get(partition.topic())).topicId().toString();
+      known
+          .computeIfAbsent(partition.topic(), name -> new Known(id, new TreeMap<>()))
+          .stops
+          .put(partition.partition(), stop);
+      if (start < stop) {
+        splits.add(new PartitionSplit(partition, start, stop));
+      }
+    }
+    return new Finding(new State(known), splits);
+  }
+
+  private void require(String name, Set<Integer> chosen, Map<String, TopicDescription> topics) {
+    TopicDescription topic = topics.get(name);
+    if (topic == null) {
+      throw reading
+          .cluster()
+          .failure("read the topic '" + name + "'", new UnknownTopicOrPartitionException());
+    }
+    for (int partition : chosen) {
+      if (partition < 0 || partition >= topic.partitions().size()) {
+        throw new MillraceException(
+            "%s is to read partition %d of topic %s, which has %d. Choose one that exists."
+                .formatted(reading.cluster().user(), partition, name, topic.partitions().size()));
+      }
+    }
+  }
+
+  private List<TopicPartition> partitions(Map<String, TopicDescription> topics) {
+    return topics.values().stream()
+        .flatMap(
+            topic ->
+                topic.partitions().stream()
+                    .map(partition -> new TopicPartition(topic.name(), partition.partition())))
+        .filter(it -> reading.subscription().includes(it.topic(), it.partition()))
+        .toList();
+  }
+
+  private static List<TopicPartition> without(
+      List<TopicPartition> partitions, Map<TopicPartition, Long> settled) {
+    return partitions.stream().filter(partition -> !settled.containsKey(partition)).toList();
+  }
+
+  /** Old brokers give no ids. */
+  private static boolean isReplaced(Known known, TopicDescription topic) {
+    return !known.id.equals(topic.topicId().toString())
+        && !known.id.equals(Uuid.ZERO_UUID.toString())
+        && !topic.topicId().equals(Uuid.ZERO_UUID);
+  }
+
+  private static String replaced(String topic) {
+    return "has offsets of another topic named %s: it has been deleted and created anew, or is in another cluster."
+        .formatted(topic);
+  }
+
+  private String doing() {
+    return "look up '" + reading.subscription() + "'";
+  }
+}

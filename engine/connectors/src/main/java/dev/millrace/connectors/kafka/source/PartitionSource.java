@@ -1,0 +1,67 @@
+package dev.millrace.connectors.kafka.source;
+
+import dev.millrace.runtime.connector.Source;
+import dev.millrace.runtime.connector.SourceReader;
+import dev.millrace.runtime.connector.Split;
+import dev.millrace.runtime.connector.SplitEnumerator;
+import dev.millrace.runtime.dataflow.SubtaskContext;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Kafka partitions, for SQL and for the Java API. */
+public final class PartitionSource implements Source {
+  /** Longer than a producer's hiccup, and short enough to wait for when trying things out. */
+  private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
+
+  private final Reading reading;
+  private final Function<SubtaskContext, RecordDecoder> decoders;
+
+  public PartitionSource(Reading reading, Function<SubtaskContext, RecordDecoder> decoders) {
+    this.reading = reading;
+    this.decoders = decoders;
+  }
+
+  @Override
+  public boolean isBounded() {
+    return reading.stop() != null;
+  }
+
+  @Override
+  public long defaultIdleMillis() {
+    return isBounded() ? 0 : IDLE_TIMEOUT.toMillis();
+  }
+
+  @Override
+  public String describeResume(List<Split> unfinished) {
+    Set<String> dropped = new TreeSet<>();
+    for (Split split : unfinished) {
+      TopicPartition partition = PartitionSplit.of(split).partition();
+      if (!reading.subscription().includes(partition.topic())) {
+        dropped.add("topic " + partition.topic());
+      } else if (!reading.subscription().includes(partition.topic(), partition.partition())) {
+        dropped.add("partition " + partition);
+      }
+    }
+    return dropped.isEmpty()
+        ? ""
+        : "the offsets of %s are dropped, and whatever is added later is read from its beginning"
+            .formatted(String.join(", ", dropped));
+  }
+
+  @Override
+  public SplitEnumerator createEnumerator(int parallelism, byte @Nullable [] restored)
+      throws IOException {
+    return new PartitionEnumerator(reading, restored);
+  }
+
+  @Override
+  public SourceReader createReader(SubtaskContext context) {
+    return new PartitionReaders(reading, context, decoders.apply(context));
+  }
+}

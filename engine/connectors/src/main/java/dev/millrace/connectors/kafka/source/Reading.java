@@ -1,0 +1,43 @@
+package dev.millrace.connectors.kafka.source;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.connector.kafka.OffsetsInitializer;
+import dev.millrace.api.plan.ReadKafka;
+import dev.millrace.connectors.kafka.client.Cluster;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What a source reads.
+ *
+ * @param stop null if it never ends
+ * @param discoveryInterval null if partitions are looked for only at the start
+ * @param skipsLost whether to go on when the next offset to read no longer exists
+ * @param skipOption how the user asks for that, for messages
+ */
+public record Reading(
+    Cluster cluster,
+    ReadKafka.Subscription subscription,
+    OffsetsInitializer start,
+    @Nullable OffsetsInitializer stop,
+    @Nullable Duration discoveryInterval,
+    boolean commitsOffsets,
+    boolean skipsLost,
+    String skipOption) {
+
+  /** Records of a partition that is found late can be late too, so this is sooner than Flink's. */
+  public static final Duration DEFAULT_DISCOVERY = Duration.ofSeconds(30);
+
+  /** Returns if the job is to go on in spite of the loss. */
+  void lost(String problem) {
+    String told = cluster.user() + " " + problem;
+    if (!skipsLost) {
+      throw new MillraceException(
+          "%s To go on from the earliest record that is left, set %s = 'skip'."
+              .formatted(told, skipOption));
+    }
+    LoggerFactory.getLogger(Reading.class)
+        .warn("{} It goes on from the earliest record that is left.", told);
+  }
+}
