@@ -119,7 +119,8 @@ public abstract class FunctionHost implements Operator {
 
   private void processPlain(int input, ObjectBatch records) throws Exception {
     for (int i = 0; i < records.size(); i++) {
-      processRecord(input, records, i);
+      results.setTimestamp(records.timestamp(i));
+      onRecord(input, records.values()[i], records.timestamp(i));
     }
   }
 
@@ -130,15 +131,10 @@ public abstract class FunctionHost implements Operator {
     Scope scope = state.scope();
     for (int i = 0; i < records.size(); i++) {
       scope.enter(recordKeys.get(i));
-      processRecord(input, records, i);
+      results.setTimestamp(records.timestamp(i));
+      onRecord(input, records.values()[i], records.timestamp(i));
       scope.leave();
     }
-  }
-
-  private void processRecord(int input, ObjectBatch records, int record) throws Exception {
-    long timestamp = records.timestamp(record);
-    results.setTimestamp(timestamp);
-    onRecord(input, records.values()[record], timestamp);
   }
 
   @Override
