@@ -34,6 +34,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
+    <mariadb.version>3.5.11</mariadb.version>
+    <postgresql.version>42.7.15</postgresql.version>
     <tests.left.out>**/*LongTest.java</tests.left.out>
     <errorprone.options>-XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</errorprone.options>
   </properties>

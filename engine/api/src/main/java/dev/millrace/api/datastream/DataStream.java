@@ -2,6 +2,7 @@ package dev.millrace.api.datastream;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.connector.file.FileSink;
+import dev.millrace.api.connector.jdbc.JdbcSink;
 import dev.millrace.api.connector.kafka.KafkaSink;
 import dev.millrace.api.connector.sink.Sink;
 import dev.millrace.api.connector.sink.TwoPhaseSink;
@@ -222,6 +223,15 @@ public class DataStream<T> {
 
   public DataStreamSink<T> sinkTo(KafkaSink<T> sink) {
     return end(sink.write());
+  }
+
+  public DataStreamSink<T> sinkTo(JdbcSink<T> sink) {
+    return end(sink.write());
+  }
+
+  /** For what {@link JdbcSink#sink} returns, as in Flink 1. */
+  public DataStreamSink<T> addSink(JdbcSink<T> sink) {
+    return sinkTo(sink);
   }
 
   public DataStreamSink<T> sinkTo(TwoPhaseSink<T, ?> sink) {

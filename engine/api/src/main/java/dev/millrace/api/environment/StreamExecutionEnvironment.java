@@ -11,10 +11,12 @@ import dev.millrace.api.plan.Feed;
 import dev.millrace.api.plan.JobRunner;
 import dev.millrace.api.plan.Operation;
 import dev.millrace.api.plan.Pipeline;
+import dev.millrace.api.plan.ReadSocket;
 import dev.millrace.api.plan.ReadValues;
 import dev.millrace.api.plan.Step;
 import dev.millrace.api.typeinfo.TypeExtractor;
 import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.typeinfo.Types;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -153,6 +155,22 @@ public class StreamExecutionEnvironment implements AutoCloseable {
   public DataStreamSource<Long> fromSequence(long from, long to) {
     return fromSource(
         new NumberSequenceSource(from, to), WatermarkStrategy.noWatermarks(), "Sequence Source");
+  }
+
+  /** The lines that a TCP server sends, until it hangs up. */
+  public DataStreamSource<String> socketTextStream(String host, int port) {
+    return socketTextStream(host, port, "\n");
+  }
+
+  public DataStreamSource<String> socketTextStream(String host, int port, String delimiter) {
+    return socketTextStream(host, port, delimiter, 0);
+  }
+
+  /** Connects again up to {@code maxRetry} times, or always if that is negative. */
+  public DataStreamSource<String> socketTextStream(
+      String host, int port, String delimiter, long maxRetry) {
+    Step step = add(new ReadSocket(host, port, delimiter, maxRetry), List.of(), Types.STRING);
+    return new DataStreamSource<String>(this, step).setParallelism(1);
   }
 
   /** Each split of the source has a watermark of its own. */

@@ -1,0 +1,194 @@
+package dev.millrace.connectors.jdbc;
+
+import dev.millrace.connectors.format.MalformedRecordException;
+import dev.millrace.connectors.jdbc.RemoteColumn.Family;
+import dev.millrace.connectors.text.Scalars;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.row.Change;
+import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.DataType.Kind;
+import dev.millrace.runtime.row.Field;
+import dev.millrace.runtime.row.RowBatchBuilder;
+import dev.millrace.runtime.row.VectorBuilder;
+import java.sql.Array;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the first columns of a result into batches. */
+final class ResultRows {
+  /** Adds one value of the current row. */
+  @FunctionalInterface
+  private interface Reader {
+    void read(ResultSet result, int index, VectorBuilder out) throws SQLException;
+  }
+
+  /** Gives a value that is boxed as its layout says, or null. */
+  @FunctionalInterface
+  private interface Getter {
+    @Nullable Object get(ResultSet result, int index) throws SQLException;
+  }
+
+  private final List<Field> fields;
+  private final List<RemoteColumn> remote;
+  private final Reader[] readers;
+  private final RowBatchBuilder rows;
+
+  ResultRows(List<Field> fields, RemoteTable table, Dialect dialect) {
+    this.fields = fields;
+    this.remote = fields.stream().map(field -> table.column(field.name())).toList();
+    this.readers = new Reader[fields.size()];
+    Arrays.setAll(readers, i -> reader(fields.get(i).type(), remote.get(i), dialect));
+    this.rows = new RowBatchBuilder(fields.stream().map(Field::type).toList());
+  }
+
+  /** The quoted names to select, in a list that can be added to. */
+  List<String> selected() {
+    return remote.stream()
+        .map(RemoteColumn::quoted)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  RowBatchBuilder rows() {
+    return rows;
+  }
+
+  void add(ResultSet result) throws SQLException {
+    for (int i = 0; i < readers.length; i++) {
+      try {
+        readers[i].read(result, i + 1, rows.column(i));
+      } catch (SQLException | ArithmeticException | DateTimeException e) {
+        if (e instanceof SQLException error && Errors.mayPass(error)) {
+          throw error;
+        }
+        throw new Mismatch(
+            "Column `%s` is of type %s and cannot hold %s, which is of type %s there. Declare another type."
+                .formatted(
+                    fields.get(i).name(),
+                    fields.get(i).type().withNullable(true),
+                    MalformedRecordException.excerpt(String.valueOf(result.getString(i + 1))),
+                    remote.get(i).type()));
+      }
+    }
+    rows.endRow(Change.INSERT);
+  }
+
+  private static Reader reader(DataType type, RemoteColumn column, Dialect dialect) {
+    if (Parameters.isInteger(type) && column.family() == Family.INTEGER) {
+      return (result, index, out) -> {
+        long value = result.getLong(index);
+        if (value == 0 && result.wasNull()) {
+          out.addNull();
+        } else {
+          out.addLong(inRange(value, type));
+        }
+      };
+    }
+    if (type.kind() == Kind.DOUBLE) {
+      return (result, index, out) -> {
+        double value = result.getDouble(index);
+        if (value == 0 && result.wasNull()) {
+          out.addNull();
+        } else {
+          out.addDouble(value);
+        }
+      };
+    }
+    // PostgreSQL sends text as valid UTF-8, so it need not pass through a String.
+    boolean asItCame = dialect == Dialect.POSTGRESQL && column.family() == Family.TEXT;
+    Getter getter =
+        getter(
+            asItCame && Scalars.isText(type) ? DataType.BYTES : type,
+            column.type().startsWith("timestamp") && column.type().contains("with time zone"));
+    return (result, index, out) -> {
+      Object value = getter.get(result, index);
+      out.add(result.wasNull() ? null : value);
+    };
+  }
+
+  private static Getter getter(DataType type, boolean zoned) {
+    return switch (type.kind()) {
+      case BOOLEAN -> (result, index) -> result.getBoolean(index) ? 1L : 0L;
+      case FLOAT -> (result, index) -> (double) result.getFloat(index);
+      case DOUBLE -> ResultSet::getDouble;
+      case DECIMAL ->
+          (result, index) -> map(result.getBigDecimal(index), it -> Scalars.decimal(it, type));
+      case CHAR, VARCHAR -> (result, index) -> map(result.getString(index), Bytes::of);
+      case BINARY, VARBINARY -> (result, index) -> map(result.getBytes(index), Bytes::of);
+      case DATE ->
+          (result, index) ->
+              map(
+                  result.getObject(index, LocalDate.class),
+                  date -> (long) Math.toIntExact(date.toEpochDay()));
+      case TIME ->
+          (result, index) ->
+              map(result.getObject(index, LocalTime.class), it -> it.toNanoOfDay() / 1_000_000);
+      case TIMESTAMP, TIMESTAMP_LTZ -> timestamps(type, zoned);
+      case ARRAY -> arrays(getter(type.child(0), zoned));
+      default ->
+          (result, index) ->
+              map(result.getBigDecimal(index), it -> inRange(it.longValueExact(), type));
+    };
+  }
+
+  /** Where only one side has a zone, the process's stands in, as it does when a driver writes. */
+  private static Getter timestamps(DataType type, boolean zoned) {
+    ZoneId zone =
+        (type.kind() == Kind.TIMESTAMP_LTZ) == zoned ? ZoneOffset.UTC : ZoneId.systemDefault();
+    if (zoned) {
+      return (result, index) ->
+          map(
+              result.getObject(index, OffsetDateTime.class),
+              time ->
+                  Scalars.timestamp(
+                      time.atZoneSameInstant(zone).toLocalDateTime().toInstant(ZoneOffset.UTC),
+                      type));
+    }
+    return (result, index) ->
+        map(
+            result.getObject(index, LocalDateTime.class),
+            time -> Scalars.timestamp(time.atZone(zone).toInstant(), type));
+  }
+
+  private static Getter arrays(Getter elements) {
+    return (result, index) -> {
+      Array array = result.getArray(index);
+      if (array == null) {
+        return null;
+      }
+      List<@Nullable Object> values = new ArrayList<>();
+      try (ResultSet members = array.getResultSet()) {
+        while (members.next()) {
+          Object value = elements.get(members, 2);
+          values.add(members.wasNull() ? null : value);
+        }
+      }
+      return values;
+    };
+  }
+
+  private static <T> @Nullable Object map(
+      @Nullable T value, Function<T, @Nullable Object> conversion) {
+    return value == null ? null : conversion.apply(value);
+  }
+
+  private static long inRange(long value, DataType type) {
+    long largest = Scalars.largest(type);
+    if (value > largest || value < -largest - 1) {
+      throw new ArithmeticException();
+    }
+    return value;
+  }
+}
