@@ -473,12 +473,61 @@ spec:
               autoscaler:
                 description: What the autoscaler remembers.
                 properties:
+                  ceiling:
+                    description: A parallelism above which growing has not helped.
+                    properties:
+                      generation:
+                        description: The generation of the spec that it holds for.
+                          An edit lifts it.
+                        type: integer
+                      parallelism:
+                        description: The highest parallelism for now.
+                        type: integer
+                      until:
+                        description: When growing may be tried again.
+                        type: string
+                    type: object
                   lastRescale:
-                    description: When it last changed the parallelism.
+                    description: Its last change of the parallelism.
+                    properties:
+                      capacity:
+                        description: Records a second that the job could take before;
+                          0 if unknown.
+                        type: integer
+                      expectedCapacity:
+                        description: Records a second that it should be able to take
+                          afterwards.
+                        type: integer
+                      from:
+                        description: The parallelism before.
+                        type: integer
+                      generation:
+                        description: The generation of the spec that it made.
+                        type: integer
+                      time:
+                        description: When it was decided.
+                        type: string
+                      to:
+                        description: The parallelism after.
+                        type: integer
+                    type: object
+                  limit:
+                    description: Why an overloaded job does not grow.
+                    enum:
+                    - FixedParallelism
+                    - HotKey
+                    - Maximum
+                    - NoGain
+                    - NoRoom
+                    - Partitions
                     type: string
                   message:
                     description: Its last decision, with the figures.
                     type: string
+                  reversals:
+                    description: How often it had to grow again soon after shrinking.
+                      Each time, it waits longer.
+                    type: integer
                 type: object
               conditions:
                 description: Ready, Reconciling and Stalled. Exactly one of them is

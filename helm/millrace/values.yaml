@@ -18,6 +18,10 @@ leaderElection: true
 # How long each step of a handover, and the deletion of a job, may take unless the job says.
 handoverTimeoutSeconds: 300
 
+autoscaler:
+  # How long an overload must last before a job grows. Shrinking waits four times as long.
+  windowSeconds: 30
+
 # What a job gets where its spec is silent. A change restarts no job: it applies from each job's
 # next revision on.
 defaults:

@@ -8,6 +8,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: No Millrace operator is running. Jobs go on, but edits wait and their status is stale.
+      - alert: MillraceOperatorBlind
+        expr: millrace_operator_watching == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: The Millrace operator cannot watch all of its namespaces. Its log says why.
       - alert: MillraceJobStalled
         expr: millrace_job_stalled == 1
         for: 2m
@@ -36,6 +42,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.job_namespace }}/{{ $labels.job_name }} is over 5 minutes behind its input, and not catching up."
+      - alert: MillraceAutoscalerLimited
+        expr: millrace_job_autoscaler_limited == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.job_namespace }}/{{ $labels.job_name }} is overloaded and does not grow. status.autoscaler says why."
       - alert: MillraceWatermarkStuck
         expr: |
           max by (job_namespace, job_name, node) (changes(millrace_watermark_timestamp_seconds[10m])) == 0

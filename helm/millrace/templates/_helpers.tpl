@@ -22,6 +22,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- $defaults := .Values.defaults }}
 namespaces: {{ toJson .Values.watchNamespaces }}
 handoverTimeoutSeconds: {{ int .Values.handoverTimeoutSeconds }}
+autoscalerWindowSeconds: {{ int .Values.autoscaler.windowSeconds }}
 {{- if .Values.leaderElection }}
 lease: {namespace: {{ quote .Release.Namespace }}, name: {{ include "millrace.name" . }}}
 {{- end }}
@@ -79,8 +80,11 @@ securityContext:
   resources: [streamingjobs]
   verbs: [get, list, watch, patch]
 - apiGroups: [millrace.dev]
-  resources: [streamingjobs/status, savepoints/status]
+  resources: [streamingjobs/status]
   verbs: [patch]
+- apiGroups: [millrace.dev]
+  resources: [savepoints/status]
+  verbs: [patch, update]
 - apiGroups: [millrace.dev]
   resources: [savepoints]
   verbs: [get, list, watch]
@@ -102,7 +106,8 @@ securityContext:
 - apiGroups: [""]
   resources: [persistentvolumeclaims]
   verbs: [get, create]
+# list is for the reason why a StatefulSet gets no pods, such as a quota.
 - apiGroups: [""]
   resources: [events]
-  verbs: [create]
+  verbs: [create, list]
 {{- end }}

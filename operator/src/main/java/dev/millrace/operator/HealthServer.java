@@ -16,14 +16,10 @@ final class HealthServer implements AutoCloseable {
   private final HttpServer server;
   private final ExecutorService threads = Executors.newFixedThreadPool(4);
 
-  HealthServer(
-      InetSocketAddress address,
-      BooleanSupplier alive,
-      BooleanSupplier ready,
-      Supplier<String> metrics)
+  HealthServer(InetSocketAddress address, BooleanSupplier ready, Supplier<String> metrics)
       throws IOException {
     server = HttpServer.create(address, 0);
-    server.createContext("/healthz", exchange -> probe(exchange, alive.getAsBoolean()));
+    server.createContext("/healthz", exchange -> probe(exchange, true));
     server.createContext("/readyz", exchange -> probe(exchange, ready.getAsBoolean()));
     server.createContext("/metrics", exchange -> reply(exchange, 200, metrics.get()));
     server.setExecutor(threads);
@@ -37,7 +33,7 @@ final class HealthServer implements AutoCloseable {
   }
 
   private static void probe(HttpExchange exchange, boolean good) throws IOException {
-    reply(exchange, good ? 200 : 503, good ? "ok\n" : "not watching the cluster\n");
+    reply(exchange, good ? 200 : 503, good ? "ok\n" : "starting\n");
   }
 
   private static void reply(HttpExchange exchange, int code, String text) throws IOException {

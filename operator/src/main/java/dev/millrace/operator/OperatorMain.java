@@ -1,24 +1,29 @@
 package dev.millrace.operator;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.operator.autoscale.Autoscaler;
+import dev.millrace.operator.autoscale.Tuning;
+import dev.millrace.operator.reconcile.Caches;
 import dev.millrace.operator.reconcile.JobReconciler;
+import dev.millrace.operator.reconcile.OperatorMeters;
 import dev.millrace.runtime.logging.LogFormat;
 import dev.millrace.runtime.logging.Logs;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.RuntimeInfo;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.monitoring.micrometer.MicrometerMetricsV2;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.slf4j.LoggerFactory;
 
 /** Starts the operator; or, given {@code upgrade-crds FOLDER}, does that and ends. */
@@ -48,28 +53,36 @@ public final class OperatorMain {
 
   private static void start(OperatorSettings settings) throws IOException {
     PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    new JvmMemoryMetrics().bindTo(registry);
-    new ProcessorMetrics().bindTo(registry);
     KubernetesClient client = new KubernetesClientBuilder().build();
     Operator operator =
         new Operator(configuration -> configure(configuration, settings, client, registry));
+    Autoscaler autoscaler =
+        new Autoscaler(new Tuning(Duration.ofSeconds(settings.autoscalerWindowSeconds())));
+    register(
+        operator,
+        new JobReconciler(
+            client, settings.defaults(), settings.handoverTimeout(), autoscaler, registry),
+        settings);
+    RuntimeInfo info = operator.getRuntimeInfo();
+    // Watches mend themselves. One namespace that is gone must not restart the operator for all.
+    OperatorMeters.bind(registry, () -> info.isStarted() && info.allEventSourcesAreHealthy());
+    HealthServer health =
+        new HealthServer(new InetSocketAddress(HTTP_PORT), info::isStarted, registry::scrape);
+    Runtime.getRuntime().addShutdownHook(new Thread(health::close));
+    operator.installShutdownHook();
+    operator.start();
+  }
+
+  private static <T extends HasMetadata> void register(
+      Operator operator, Reconciler<T> reconciler, OperatorSettings settings) {
     operator.register(
-        new JobReconciler(client, settings.defaults(), settings.handoverTimeout(), registry),
+        reconciler,
         controller -> {
+          controller.withItemStore(Caches.slim()).withInformerListLimit(Caches.PAGE);
           if (!settings.namespaces().isEmpty()) {
             controller.settingNamespaces(settings.namespaces());
           }
         });
-    RuntimeInfo info = operator.getRuntimeInfo();
-    HealthServer health =
-        new HealthServer(
-            new InetSocketAddress(HTTP_PORT),
-            () -> !info.isStarted() || info.allEventSourcesAreHealthy(),
-            () -> info.isStarted() && info.allEventSourcesAreHealthy(),
-            registry::scrape);
-    Runtime.getRuntime().addShutdownHook(new Thread(health::close));
-    operator.installShutdownHook();
-    operator.start();
   }
 
   private static void configure(
@@ -79,6 +92,7 @@ public final class OperatorMain {
       MeterRegistry registry) {
     configuration
         .withKubernetesClient(client)
+        .withStopOnInformerErrorDuringStartup(settings.namespaces().isEmpty())
         .withMetrics(MicrometerMetricsV2.newBuilder(registry).build());
     OperatorSettings.Lease lease = settings.lease();
     if (lease != null) {

@@ -20,6 +20,7 @@ record OperatorSettings(
     JobDefaults defaults,
     Set<String> namespaces,
     long handoverTimeoutSeconds,
+    long autoscalerWindowSeconds,
     @Nullable Lease lease) {
   static final String VARIABLE = "MILLRACE_SETTINGS";
 

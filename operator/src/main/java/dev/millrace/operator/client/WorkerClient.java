@@ -2,6 +2,7 @@ package dev.millrace.operator.client;
 
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.WorkerStatus;
+import dev.millrace.runtime.metrics.JobFigures;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -11,6 +12,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +56,12 @@ public final class WorkerClient {
             .build());
   }
 
+  /** Null unless that worker coordinates a running job. */
+  public CompletableFuture<@Nullable JobFigures> figures(String host, String token) {
+    return this.<@Nullable JobFigures>send(
+        request(host, token, ControlApi.FIGURES).build(), WorkerClient::readFigures, null);
+  }
+
   private HttpRequest.Builder request(String host, String token, String path) {
     String authority = (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     return HttpRequest.newBuilder(URI.create("http://" + authority + path))
@@ -62,18 +70,32 @@ public final class WorkerClient {
   }
 
   private CompletableFuture<Reply> send(HttpRequest request) {
+    return send(request, WorkerClient::read, Reply.NONE);
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> send(
+      HttpRequest request, Function<HttpResponse<byte[]>, T> reader, T none) {
     CompletableFuture<HttpResponse<byte[]>> exchange =
         http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
     // The request's own time-out ends with the headers; this one covers the body too.
     return exchange
-        .thenApply(WorkerClient::read)
+        .thenApply(reader)
         .orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS)
         .exceptionally(
             failure -> {
               exchange.cancel(true);
               LOG.debug("No answer from {}: {}", request.uri(), failure.toString());
-              return Reply.NONE;
+              return none;
             });
+  }
+
+  private static @Nullable JobFigures readFigures(HttpResponse<byte[]> response) {
+    try {
+      return response.statusCode() == 200 ? Json.read(response.body(), JobFigures.class) : null;
+    } catch (IOException e) {
+      LOG.warn("{} did not answer with a job's figures", response.uri());
+      return null;
+    }
   }
 
   private static Reply read(HttpResponse<byte[]> response) {

@@ -50,6 +50,11 @@ final class Events {
     create("Normal", reason, message, "");
   }
 
+  /** A decision of the autoscaler. */
+  void decided(boolean warning, String reason, String message) {
+    create(warning ? "Warning" : "Normal", reason, message, now.toString());
+  }
+
   private void create(String type, String reason, String message, String occasion) {
     String uid = job.getMetadata().getUid();
     String time = now.truncatedTo(ChronoUnit.SECONDS).toString();

@@ -3,38 +3,34 @@ package dev.millrace.operator.reconcile;
 import dev.millrace.operator.resource.Condition;
 import dev.millrace.operator.resource.JobStatus;
 import dev.millrace.operator.resource.StreamingJob;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
+import dev.millrace.runtime.metrics.Families;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.time.Instant;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.ToDoubleFunction;
 
 /** Each job's status as gauges, and a count of the steps that all jobs take. */
 final class JobMetrics {
-  private static final Map<String, ToDoubleFunction<JobStatus>> GAUGES =
-      Map.of(
-          "millrace.job.ready", status -> status.holds(Condition.READY) ? 1 : 0,
-          "millrace.job.stalled", status -> status.holds(Condition.STALLED) ? 1 : 0,
-          "millrace.job.parallelism", JobStatus::parallelism,
-          "millrace.job.last.checkpoint.timestamp.seconds", JobMetrics::lastCheckpointSeconds,
-          "millrace.job.last.handover.pause.seconds", JobMetrics::pauseSeconds);
+  private record Name(String namespace, String name) {
+    static Name of(StreamingJob job) {
+      return new Name(job.getMetadata().getNamespace(), job.getMetadata().getName());
+    }
+  }
 
-  private record Watched(AtomicReference<JobStatus> status, List<Meter> meters) {}
+  private final PrometheusMeterRegistry registry;
+  private final Map<Name, JobStatus> jobs = new ConcurrentHashMap<>();
 
-  private final MeterRegistry registry;
-  private final Map<Tags, Watched> jobs = new ConcurrentHashMap<>();
-
-  JobMetrics(MeterRegistry registry) {
+  JobMetrics(PrometheusMeterRegistry registry) {
     this.registry = registry;
+    MultiCollector collector = this::collect;
+    registry.getPrometheusRegistry().register(collector);
   }
 
   void record(StreamingJob job, JobStatus status) {
-    jobs.computeIfAbsent(tags(job), tags -> watch(tags, status)).status().set(status);
+    jobs.put(Name.of(job), status);
   }
 
   void countStep(String reason) {
@@ -42,39 +38,47 @@ final class JobMetrics {
   }
 
   void forget(StreamingJob job) {
-    Watched watched = jobs.remove(tags(job));
-    if (watched != null) {
-      watched.meters().forEach(registry::remove);
+    jobs.remove(Name.of(job));
+  }
+
+  int jobs() {
+    return jobs.size();
+  }
+
+  private MetricSnapshots collect() {
+    Families page = new Families();
+    // Prometheus keeps the labels job and namespace for the scraped target.
+    jobs.forEach(
+        (job, status) ->
+            add(page, Labels.of("job_namespace", job.namespace, "job_name", job.name), status));
+    return page.build();
+  }
+
+  private static void add(Families page, Labels job, JobStatus status) {
+    page.gauge("millrace_job_ready", "1 while Ready", job, status.holds(Condition.READY) ? 1 : 0);
+    page.gauge(
+        "millrace_job_stalled", "1 while Stalled", job, status.holds(Condition.STALLED) ? 1 : 0);
+    page.gauge("millrace_job_parallelism", "What runs now", job, status.parallelism());
+    if (status.lastCheckpoint() != null) {
+      page.gauge(
+          "millrace_job_last_checkpoint_timestamp_seconds",
+          "When the newest checkpoint completed",
+          job,
+          Instant.parse(status.lastCheckpoint().time()).getEpochSecond());
     }
-  }
-
-  private Watched watch(Tags tags, JobStatus first) {
-    AtomicReference<JobStatus> status = new AtomicReference<>(first);
-    return new Watched(
-        status,
-        GAUGES.entrySet().stream()
-            .<Meter>map(
-                gauge ->
-                    Gauge.builder(
-                            gauge.getKey(), () -> gauge.getValue().applyAsDouble(status.get()))
-                        .tags(tags)
-                        .register(registry))
-            .toList());
-  }
-
-  /** Prometheus keeps {@code job} and {@code namespace} for the scraped target. */
-  private static Tags tags(StreamingJob job) {
-    return Tags.of(
-        "job_namespace", job.getMetadata().getNamespace(), "job_name", job.getMetadata().getName());
-  }
-
-  private static double lastCheckpointSeconds(JobStatus status) {
-    JobStatus.Snapshot last = status.lastCheckpoint();
-    return last == null ? Double.NaN : (double) Instant.parse(last.time()).getEpochSecond();
-  }
-
-  private static double pauseSeconds(JobStatus status) {
-    JobStatus.LastHandover last = status.lastHandover();
-    return last == null || last.pauseMillis() == null ? Double.NaN : last.pauseMillis() / 1000.0;
+    if (status.lastHandover() != null && status.lastHandover().pauseMillis() != null) {
+      page.gauge(
+          "millrace_job_last_handover_pause_seconds",
+          "How long the last handover stopped processing",
+          job,
+          status.lastHandover().pauseMillis() / 1e3);
+    }
+    if (status.autoscaler() != null) {
+      page.gauge(
+          "millrace_job_autoscaler_limited",
+          "1 while the job is overloaded and does not grow",
+          job,
+          status.autoscaler().limit() == null ? 0 : 1);
+    }
   }
 }

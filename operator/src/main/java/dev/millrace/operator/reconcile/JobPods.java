@@ -9,6 +9,7 @@ import dev.millrace.operator.model.Names;
 import dev.millrace.operator.model.Pods;
 import dev.millrace.operator.model.Redactor;
 import dev.millrace.operator.model.RevisionModel;
+import dev.millrace.runtime.metrics.JobFigures;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -114,6 +115,20 @@ final class JobPods {
             .findAny()
             .orElseThrow();
     call(pod, (host, token) -> workers.post(host, token, path, body)).join();
+  }
+
+  /** From the revision's worker 0; null if it gives none. */
+  @Nullable JobFigures figures(String revision) {
+    for (Pod pod : pods) {
+      String host = Pods.address(pod);
+      if (host != null
+          && revision(pod).equals(revision)
+          && pod.getMetadata().getName().endsWith("-0")) {
+        String token = tokens.get(job, Pods.tokenSecret(pod));
+        return token == null ? null : workers.figures(host, token).join();
+      }
+    }
+    return null;
   }
 
   private List<Reply> ask(List<Pod> asked) {

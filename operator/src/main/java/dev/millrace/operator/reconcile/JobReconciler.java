@@ -1,5 +1,6 @@
 package dev.millrace.operator.reconcile;
 
+import dev.millrace.operator.autoscale.Autoscaler;
 import dev.millrace.operator.client.WorkerClient;
 import dev.millrace.operator.handover.Action;
 import dev.millrace.operator.handover.Decision;
@@ -30,7 +31,7 @@ import io.javaoperatorsdk.operator.processing.event.ResourceID;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
-import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -49,7 +50,6 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
   private static final Duration AFTER_A_STEP = Duration.ofMillis(50);
   private static final Duration WHILE_WORKING = Duration.ofMillis(500);
   private static final Duration WHILE_STRUGGLING = Duration.ofSeconds(2);
-  private static final Duration WHILE_SETTLED = Duration.ofSeconds(5);
 
   private final KubernetesClient client;
   private final JobDefaults defaults;
@@ -58,12 +58,18 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
       new WorkerClient(ControlApi.DEFAULT_CONTROL_PORT, CALL_TIMEOUT);
   private final Tokens tokens;
   private final JobMetrics metrics;
+  private final Autoscaler autoscaler;
 
   public JobReconciler(
-      KubernetesClient client, JobDefaults defaults, Duration timeout, MeterRegistry registry) {
+      KubernetesClient client,
+      JobDefaults defaults,
+      Duration timeout,
+      Autoscaler autoscaler,
+      PrometheusMeterRegistry registry) {
     this.client = client;
     this.defaults = defaults;
     this.timeout = timeout;
+    this.autoscaler = autoscaler;
     this.tokens = new Tokens(client);
     this.metrics = new JobMetrics(registry);
   }
@@ -90,6 +96,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     }
     tokens.forget(new JobModel(job, defaults));
     metrics.forget(job);
+    autoscaler.forget(job);
     return DeleteControl.defaultDelete();
   }
 
@@ -126,17 +133,21 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
       events.tell(decision);
       metrics.countStep(decision.status().reason());
     }
-    if (!decision.status().equals(before) && !decision.actions().contains(new Action.LetGo())) {
-      context.resourceOperations().serverSideApplyPrimaryStatus(withStatus(job, decision.status()));
+    ScaleControls controls =
+        new ScaleControls(client, job, decision.status().revision(), pods, events);
+    JobStatus status = autoscaler.step(job, decision.status(), controls, now);
+    metrics.record(job, status);
+    if (Pace.isWorthWriting(before, status, metrics.jobs())
+        && !decision.actions().contains(new Action.LetGo())) {
+      context.resourceOperations().serverSideApplyPrimaryStatus(withStatus(job, status));
     }
-    metrics.record(job, decision.status());
     return decision;
   }
 
-  private static Duration pause(JobStatus before, Decision decision) {
+  private Duration pause(JobStatus before, Decision decision) {
     JobStatus after = decision.status();
     if (!after.holds(Condition.RECONCILING)) {
-      return WHILE_SETTLED;
+      return Pace.whileSettled(metrics.jobs());
     }
     if (decision.warning()) {
       return WHILE_STRUGGLING;
@@ -162,6 +173,8 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     return new InformerEventSource<>(
         InformerEventSourceConfiguration.from(type, StreamingJob.class)
             .withNamespacesInheritedFromController()
+            .withItemStore(Caches.slim())
+            .withInformerListLimit(Caches.PAGE)
             .withLabelSelector(Names.REVISION_LABEL)
             .withSecondaryToPrimaryMapper(JobReconciler::jobOf)
             .build(),

@@ -24,6 +24,11 @@ public interface Source {
     return "";
   }
 
+  /** Whether the splits last and cannot be cut finer, so that more subtasks than splits idle. */
+  default boolean isPartitioned() {
+    return false;
+  }
+
   /**
    * Called in the coordinator.
    *

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  * @param chain the index of the first of the nodes that share threads with this one
  * @param mostParallelism what the node would run at however high the job's parallelism is
  * @param bounded whether this is a source whose input ends
+ * @param partitioned whether this is a source that can use no more subtasks than it has splits
  * @param places where each subtask runs
  * @param subtasks in order, without those of workers that did not answer
  */
@@ -27,6 +28,7 @@ public record NodeFigures(
     int chain,
     int mostParallelism,
     boolean bounded,
+    boolean partitioned,
     List<Input> inputs,
     List<Place> places,
     List<SubtaskFigures> subtasks) {
@@ -61,6 +63,7 @@ public record NodeFigures(
         topology.head(index),
         node.parallelism() == Node.JOB_PARALLELISM ? maxParallelism : Math.abs(node.parallelism()),
         node instanceof Node.Read read && read.source().isBounded(),
+        node instanceof Node.Read read && read.source().isPartitioned(),
         node.inputs().stream().map(edge -> new Input(edge.from().node(), edge.routing())).toList(),
         IntStream.range(0, parallelism)
             .mapToObj(

@@ -1,0 +1,26 @@
+package dev.millrace.operator.reconcile;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import io.javaoperatorsdk.operator.processing.event.source.informer.TransformingItemStore;
+import java.util.List;
+
+/** Keeps the operator's copies of the cluster's objects small. */
+public final class Caches {
+  /** How many objects are listed at once, since a page is held whole while it is parsed. */
+  public static final long PAGE = 100;
+
+  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
+  private Caches() {}
+
+  /** Drops the bookkeeping of other clients, which is larger than the object itself. */
+  public static <T extends HasMetadata> ItemStore<T> slim() {
+    return new TransformingItemStore<>(
+        object -> {
+          object.getMetadata().setManagedFields(List.of());
+          object.getMetadata().getAnnotations().remove(LAST_APPLIED);
+          return object;
+        });
+  }
+}
