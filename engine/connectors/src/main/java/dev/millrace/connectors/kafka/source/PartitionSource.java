@@ -33,6 +33,11 @@ public final class PartitionSource implements Source {
   }
 
   @Override
+  public boolean isPartitioned() {
+    return true;
+  }
+
+  @Override
   public long defaultIdleMillis() {
     return isBounded() ? 0 : IDLE_TIMEOUT.toMillis();
   }
