@@ -59,6 +59,7 @@ public final class ObjectKeys implements KeyExtractor {
     return keys;
   }
 
+  @SuppressWarnings("NullAway") // A selector gets what was emitted, null too.
   private void add(@Nullable Object record, ByteWriter out) throws Exception {
     Object key = selector.getKey(record);
     if (key == null) {

@@ -202,6 +202,7 @@ public abstract class FunctionHost implements Operator {
     } catch (UncheckedIOException ofLaterStep) {
       throw ofLaterStep;
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
+      state.leaveAfter(e);
       throw UserCode.failure(plan.name(), e);
     }
     results.flush();

@@ -103,6 +103,19 @@ public final class FunctionState implements FunctionInitializationContext {
     return windowed;
   }
 
+  /**
+   * A test may go on after a function has failed, and the next key must not get this one's state.
+   */
+  void leaveAfter(Throwable failure) {
+    try {
+      if (scope != null) {
+        scope.leave();
+      }
+    } catch (RuntimeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+
   void beforeSnapshot() {
     for (KeyedStates states : new KeyedStates[] {keyed, windowed}) {
       if (states != null) {

@@ -56,8 +56,8 @@ public final class FieldReducer implements ReduceFunction<Object> {
 
   @Override
   public Object reduce(Object first, Object second) {
-    Object known = read(first);
-    Object added = read(second);
+    Object known = present(read(first));
+    Object added = present(read(second));
     if (!changes(known, added)) {
       return first;
     }
@@ -90,9 +90,13 @@ public final class FieldReducer implements ReduceFunction<Object> {
     return kind == FieldAggregation.Kind.MIN_BY || kind == FieldAggregation.Kind.MAX_BY;
   }
 
-  Object read(@Nullable Object record) {
-    return Objects.requireNonNull(
-        record == null ? null : field.get(record), "The field to aggregate is null");
+  @Nullable Object read(Object record) {
+    return field.get(record);
+  }
+
+  /** As in Flink, a null field fails only once it meets another. */
+  static Object present(@Nullable Object value) {
+    return Objects.requireNonNull(value, "The field to aggregate is null");
   }
 
   Object with(Object record, Object value) {

@@ -53,20 +53,21 @@ final class RollingField extends FunctionHost {
   }
 
   @Override
-  protected void onRecord(int input, @Nullable Object record, long timestamp) {
-    Object added = reducer.read(record);
+  protected void onRecord(int input, @Nullable Object value, long timestamp) {
+    Object record = Objects.requireNonNull(value, "The record to aggregate is null");
     if (!table.seek(state.scope().key())) {
-      begin(Objects.requireNonNull(record), added);
+      begin(record);
       return;
     }
     ByteReader pair = table.value();
     pair.readByte();
     Object first = Objects.requireNonNull(records.read(pair));
     int kept = table.valueLength() - pair.remaining();
-    Object aggregate = Objects.requireNonNull(aggregates.read(pair));
+    Object aggregate = FieldReducer.present(aggregates.read(pair));
+    Object added = FieldReducer.present(reducer.read(record));
     if (reducer.changes(aggregate, added)) {
       if (reducer.takesWholeRecords()) {
-        begin(Objects.requireNonNull(record), added);
+        begin(record);
         return;
       }
       aggregate = reducer.combine(aggregate, added);
@@ -78,10 +79,10 @@ final class RollingField extends FunctionHost {
     results.handOver(reducer.with(first, aggregate));
   }
 
-  private void begin(Object record, Object aggregate) {
+  private void begin(Object record) {
     written.reset().writeByte(PAIR_IS_PRESENT);
     records.write(record, written);
-    aggregates.write(aggregate, written);
+    aggregates.write(reducer.read(record), written);
     table.put(written);
     results.collect(record);
   }

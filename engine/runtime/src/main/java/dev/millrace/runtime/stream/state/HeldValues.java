@@ -146,11 +146,12 @@ final class HeldValues<T> implements Entries<T> {
   }
 
   private void releaseSmall() {
-    for (Held<T> held = small; held != null; held = held.next) {
-      writeBack(held);
-    }
+    Held<T> held = small;
     small = null;
     smallCount = 0;
+    for (; held != null; held = held.next) {
+      writeBack(held);
+    }
   }
 
   private void writeBack(Held<T> held) {

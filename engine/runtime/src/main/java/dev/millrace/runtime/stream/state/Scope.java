@@ -35,12 +35,15 @@ public final class Scope {
 
   /** Writes back what states have held for this visit, and leaves no key current. */
   public void leave() {
-    while (!releases.isEmpty()) {
-      releases.remove(releases.size() - 1).run();
+    try {
+      while (!releases.isEmpty()) {
+        releases.remove(releases.size() - 1).run();
+      }
+    } finally {
+      key = null;
+      keyObject = null;
+      visit++;
     }
-    key = null;
-    keyObject = null;
-    visit++;
   }
 
   /** Tells one visit from all others. */
