@@ -9,7 +9,7 @@ COPY --chmod=755 operator/src/main/image/millrace /usr/local/bin/millrace
 # Archives the classes that a typical job loads, so that workers start faster.
 COPY engine/cli/src/main/training/ /tmp/training/
 RUN cd /tmp/training \
-    && MILLRACE_CLASS_ARCHIVE=-XX:ArchiveClassesAtExit millrace run job.yaml --state-dir state >/dev/null \
+    && MILLRACE_CLASS_ARCHIVE=-XX:ArchiveClassesAtExit millrace train >/dev/null \
     && rm -r /tmp/training
 
 USER 10001:10001

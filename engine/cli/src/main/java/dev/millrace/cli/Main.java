@@ -54,6 +54,9 @@ public final class Main {
             .addSubcommand(new ExplainCommand(terminal))
             .addSubcommand(new StateCommand(terminal))
             .addSubcommand(new WorkerCommand(terminal))
+            .addSubcommand(
+                new TrainCommand(
+                    () -> execute(terminal, shutdown, "run", "job.yaml", "--state-dir", "state")))
             .setExpandAtFiles(false)
             .setOut(new PrintWriter(terminal.out(), true, UTF_8))
             .setErr(new PrintWriter(terminal.err(), true, UTF_8))

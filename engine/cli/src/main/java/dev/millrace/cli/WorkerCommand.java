@@ -104,7 +104,7 @@ final class WorkerCommand implements Callable<Integer> {
       if (program.isEmpty()) {
         worker.standBy();
       }
-      worker.run(() -> plan(storage), terminal.out());
+      worker.run(() -> plan(storage), SampleJob::graph, terminal.out());
     }
     return 0;
   }

@@ -44,6 +44,7 @@ final class Participant implements AutoCloseable {
   private final Transport transport;
   private volatile @Nullable Lead lead;
   private volatile @Nullable Peers peers;
+  private volatile boolean hasTakenPart;
 
   Participant(
       JobSetup setup, WorkerIdentity identity, PrintStream standardOutput, JobMetrics metrics)
@@ -59,6 +60,10 @@ final class Participant implements AutoCloseable {
 
   String address() {
     return transport.address();
+  }
+
+  boolean hasTakenPart() {
+    return hasTakenPart;
   }
 
   /** Coordinates until the claim ends, and runs worker 0's tasks. */
@@ -146,6 +151,7 @@ final class Participant implements AutoCloseable {
             greeting(Purpose.DATA, claim),
             worker -> coordinator.accept(Report.Failed.lost(worker)));
     peers = others;
+    hasTakenPart = true;
     return new TaskHost(setup, index, standardOutput, metrics, coordinator, others);
   }
 

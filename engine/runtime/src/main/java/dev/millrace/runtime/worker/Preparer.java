@@ -24,12 +24,18 @@ import org.jspecify.annotations.Nullable;
  * each new checkpoint, and fetches the key groups that this worker will own.
  */
 final class Preparer {
+  /** Readies a process that has never run a task. */
+  interface WarmUp {
+    void run() throws IOException, InterruptedException;
+  }
+
   private static final long RETRY_MILLIS = 2000;
 
   private final WorkerIdentity identity;
   private final JobLog log;
   private final LogWatch watch;
   private final Origins origins;
+
   private @Nullable Preparation current;
 
   Preparer(WorkerIdentity identity, JobLog log, Origins origins) {
@@ -52,19 +58,19 @@ final class Preparer {
   }
 
   /** Returns when its thread is interrupted. */
-  void run(JobSetup setup) {
+  void run(JobSetup setup, WarmUp warmUp) {
     try {
-      serve(setup);
+      serve(setup, warmUp);
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private void serve(JobSetup setup) throws InterruptedException {
+  private void serve(JobSetup setup, WarmUp warmUp) throws InterruptedException {
     while (true) {
       PrepareRequest request = awaitRequest();
       try {
-        prepare(setup, request);
+        prepare(setup, request, warmUp);
       } catch (IOException | RuntimeException e) {
         if (Thread.interrupted()) {
           throw new InterruptedException();
@@ -77,7 +83,7 @@ final class Preparer {
     }
   }
 
-  private void prepare(JobSetup setup, PrepareRequest request)
+  private void prepare(JobSetup setup, PrepareRequest request, WarmUp warmUp)
       throws IOException, InterruptedException {
     Topology topology = setup.topology(request.parallelism());
     RestoreRequest restore = request.restore();
@@ -93,6 +99,9 @@ final class Preparer {
       return;
     }
     LogEntry tail = watch.tail();
+    if (tail.state().mayRun()) {
+      warmUp.run();
+    }
     long askedUnder = tail.state().assignmentNumber();
     SnapshotInfo held = null;
     for (int fetches = 0; isAsked(request); tail = watch.tail()) {

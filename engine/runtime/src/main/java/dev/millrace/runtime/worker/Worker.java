@@ -13,6 +13,7 @@ import dev.millrace.runtime.control.TakeOverRequest;
 import dev.millrace.runtime.control.WorkerStatus;
 import dev.millrace.runtime.control.WorkerStatus.State;
 import dev.millrace.runtime.coordinator.JobSetup;
+import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.log.JobLog;
 import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.metrics.JobFigures;
@@ -52,6 +53,7 @@ public final class Worker implements AutoCloseable {
   private volatile Standing standing = new Standing(State.STARTING, null, Assignment.NONE);
   private volatile @Nullable Participant participant;
   private volatile @Nullable JobSetup planned;
+  private boolean rehearsed;
   private volatile long stoppingAssignment = Assignment.NONE;
 
   /** The opener gives the other folders and buckets that a restore may name. */
@@ -71,8 +73,12 @@ public final class Worker implements AutoCloseable {
     return control.port();
   }
 
-  /** Plans the program and then serves it. Returns only by being interrupted. */
-  public void run(Supplier<JobSetup> planner, PrintStream standardOutput)
+  /**
+   * Plans the program and then serves it. Returns only by being interrupted.
+   *
+   * @param sample an endless job for the {@link Rehearsal}
+   */
+  public void run(Supplier<JobSetup> planner, Supplier<JobGraph> sample, PrintStream standardOutput)
       throws IOException, InterruptedException {
     JobSetup setup = plan(planner);
     planned = setup;
@@ -81,7 +87,7 @@ public final class Worker implements AutoCloseable {
         Executors.newSingleThreadExecutor(new DefaultThreadFactory("prepare", true));
     try (Participant joined = new Participant(setup, identity, standardOutput, metrics)) {
       participant = joined;
-      preparing.execute(() -> preparer.run(setup));
+      preparing.execute(() -> preparer.run(setup, () -> warmUp(sample)));
       new Duty(setup, identity, log, watch, joined, this::show).run();
     } finally {
       preparing.shutdownNow();
@@ -113,6 +119,14 @@ public final class Worker implements AutoCloseable {
         standing = new Standing(State.REFUSED, problem, Assignment.NONE);
         Thread.sleep(REPLAN_MILLIS);
       }
+    }
+  }
+
+  private void warmUp(Supplier<JobGraph> sample) throws IOException, InterruptedException {
+    Participant joined = participant;
+    if (!rehearsed && joined != null && !joined.hasTakenPart()) {
+      rehearsed = true;
+      Rehearsal.run(sample.get());
     }
   }
 

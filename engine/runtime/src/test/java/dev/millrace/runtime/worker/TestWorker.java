@@ -39,7 +39,7 @@ final class TestWorker implements AutoCloseable {
         new Thread(
             () -> {
               try {
-                worker.run(() -> setup, System.out);
+                worker.run(() -> setup, () -> new CountingJob(1).graph(""), System.out);
               } catch (InterruptedException stopped) {
                 Thread.currentThread().interrupt();
               } catch (IOException e) {
