@@ -19,6 +19,19 @@
       <artifactId>kafka-clients</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Named in one signature, and never loaded. Programs bring their own. -->
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -47,6 +47,12 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro-compiler</artifactId>
+      <version>1.12.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -32,9 +32,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class JarProgram implements JobRunner {
   private static final long TICK_MILLIS = 50;
+  private static final int ASYNC_TICKS = 200;
 
-  /** A call of {@code execute()}. The caller cancels the outcome if it no longer wants the job. */
-  record Submission(JarProgram program, Pipeline pipeline, CompletableFuture<Boolean> outcome) {
+  /**
+   * A call of {@code execute()}. The caller cancels the outcome if it no longer wants the job.
+   *
+   * @param awaited false for {@code executeAsync()}, whose caller may never look at the outcome
+   */
+  record Submission(
+      JarProgram program, Pipeline pipeline, CompletableFuture<Boolean> outcome, boolean awaited) {
     PlannedJob plan() {
       return program.plan(this);
     }
@@ -48,7 +54,9 @@ final class JarProgram implements JobRunner {
   private final Map<String, String> given;
   private final Terminal terminal;
   private final BlockingQueue<Optional<Submission>> submissions = new LinkedBlockingQueue<>();
+  private final Thread thread = new Thread(this::callMain, "main");
   private volatile @Nullable Throwable thrown;
+  private @Nullable CompletableFuture<Boolean> unawaited;
 
   /** Takes the files of {@link JobDefinition#allJars}. */
   JarProgram(JobDefinition definition, List<Path> files, Terminal terminal) {
@@ -65,7 +73,6 @@ final class JarProgram implements JobRunner {
   /** From now on {@code System.out} goes to that stream. */
   JarProgram start(PrintStream standardOutput) {
     System.setOut(new PrintStream(standardOutput, true, java.nio.charset.StandardCharsets.UTF_8));
-    Thread thread = new Thread(this::callMain, "main");
     thread.setContextClassLoader(loader);
     thread.setDaemon(true);
     thread.start();
@@ -96,6 +103,16 @@ final class JarProgram implements JobRunner {
         throw new RefusedException(
             name() + " returned without starting a job. Call execute() at its end.");
       }
+      // Main goes on after executeAsync(), and a second job must be refused rather than left out.
+      for (int ticks = 0;
+          !first.awaited && thread.getState() == Thread.State.RUNNABLE && ticks < ASYNC_TICKS;
+          ticks++) {
+        thread.join(TICK_MILLIS);
+      }
+      Throwable failure = thrown;
+      if (failure != null) {
+        throw explain(failure);
+      }
       return first;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -123,8 +140,7 @@ final class JarProgram implements JobRunner {
 
   @Override
   public void run(Pipeline pipeline) throws InterruptedException {
-    CompletableFuture<Boolean> outcome = new CompletableFuture<>();
-    submissions.add(Optional.of(new Submission(this, pipeline, outcome)));
+    CompletableFuture<Boolean> outcome = submit(pipeline, true);
     try {
       outcome.get();
     } catch (ExecutionException e) {
@@ -132,6 +148,23 @@ final class JarProgram implements JobRunner {
     } finally {
       outcome.cancel(false);
     }
+  }
+
+  @Override
+  public CompletableFuture<?> start(Pipeline pipeline) {
+    return submit(pipeline, false);
+  }
+
+  private synchronized CompletableFuture<Boolean> submit(Pipeline pipeline, boolean awaited) {
+    if (unawaited != null && !unawaited.isDone()) {
+      throw new RefusedException(
+          name()
+              + " starts a job while another runs. Wait for that one, or put both in one execute().");
+    }
+    CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+    unawaited = awaited ? null : outcome;
+    submissions.add(Optional.of(new Submission(this, pipeline, outcome, awaited)));
+    return outcome;
   }
 
   private void callMain() {

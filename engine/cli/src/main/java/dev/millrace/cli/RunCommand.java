@@ -96,6 +96,9 @@ final class RunCommand implements Callable<Integer> {
         }
       } catch (MillraceException e) {
         Objects.requireNonNull(next).outcome().completeExceptionally(e);
+        if (!next.awaited()) {
+          throw e;
+        }
       }
     }
     if (jobs == 0 && !shutdown.isRequested()) {

@@ -1,37 +1,22 @@
 package dev.millrace.cli;
 
+import java.util.ArrayList;
+import static dev.millrace.cli.TestJars.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.api.RefusedException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.spi.ToolProvider;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JarTest {
-  private static final String IMPORTS =
-      Stream.of(
-              "environment",
-              "functions",
-              "state",
-              "typeinfo",
-              "eventtime",
-              "connector.source",
-              "connector.file")
-          .map(name -> "import dev.millrace.api." + name + ".*;")
-          .collect(Collectors.joining());
-
   private final PrintStream standardOutput = System.out;
   @TempDir Path folder;
 
@@ -40,31 +25,8 @@ class JarTest {
     System.setOut(standardOutput);
   }
 
-  /** A jar whose main class, Job, has these statements after its environment, and these members. */
-  private Path jar(String statements, String members) throws Exception {
-    Path work = Files.createTempDirectory(folder, "jar");
-    Path source =
-        Files.writeString(
-            work.resolve("Job.java"),
-            IMPORTS
-                + "public class Job { public static void main(String[] args) throws Exception {"
-                + "var env = StreamExecutionEnvironment.getExecutionEnvironment();"
-                + statements
-                + "}"
-                + members
-                + "}");
-    Path api =
-        Path.of(RefusedException.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    Path jar = work.resolve("job.jar");
-    tool("javac", "-proc:none", "-cp", api, "-d", work.resolve("classes"), source);
-    tool("jar", "-c", "-f", jar, "-e", "Job", "-C", work.resolve("classes"), ".");
-    return jar;
-  }
-
-  private static void tool(String name, Object... arguments) {
-    String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
-    assertThat(ToolProvider.findFirst(name).orElseThrow().run(System.err, System.err, words))
-        .isZero();
+  private Path jar(String statements, String members) throws IOException {
+    return TestJars.build(folder, Map.of("Job.java", TestJars.job(statements, members)));
   }
 
   private static void assertEnds(int status, String message, Object... arguments) {
@@ -192,15 +154,46 @@ class JarTest {
         .containsExactlyInAnyOrder("old", "new");
   }
 
-  /** Lists by name alone, since hidden files are renamed meanwhile. */
-  private static List<String> published(Path folder) throws IOException {
-    List<String> lines = new ArrayList<>();
-    try (Stream<Path> entries = Files.list(folder)) {
-      for (Path entry :
-          entries.filter(it -> !it.getFileName().toString().startsWith(".")).toList()) {
-        lines.addAll(Files.isDirectory(entry) ? published(entry) : Files.readAllLines(entry));
-      }
-    }
-    return lines;
+  @Test
+  void aJobThatNobodyAwaitsStillRunsAndReportsItsFailure() throws Exception {
+    Path jar =
+        jar(
+            """
+    env.fromData(Integer.valueOf(args[0])).map(n -> 6 / n).print();
+    env.executeAsync();
+    if (args.length > 1) { env.fromData(1).print(); env.executeAsync(); }
+    """,
+            "");
+    assertThat(Invocation.completed("run", jar, 2).rows()).containsExactly("3");
+    assertEnds(1, "/ by zero", "run", jar, 0);
+    assertEnds(2, "starts a job while another runs", "check", jar, 1, 2);
   }
+
+  @Test
+  void aManifestsEditMovesTheJobToAnotherJar() throws Exception {
+    Path out = Files.createDirectory(folder.resolve("out"));
+    String text = "kind: StreamingJob\nspec: {java: {jar: '%s', args: ['%s', '%s']}}";
+    Path manifest =
+        Files.writeString(
+            folder.resolve("job.yaml"), text.formatted(counter("count", "", "\"old \""), out, 50));
+    try (Invocation run = new Invocation("run", manifest)) {
+      Invocation.until(() -> !published(out).isEmpty());
+      Files.writeString(manifest, text.formatted(counter("count", "", "\"new \""), out, "1e9"));
+      assertThat(run.status()).as(run.err()).isZero();
+      assertThat(run.out()).isEqualTo("finished\n");
+    }
+    assertThat(published(out)).hasSize(9000).contains("0 0 old 0", "2 2999 new 8999");
+  }
+
+@Test
+void lambdasThatSwapPlacesDoNotSwapState() throws Exception {
+String input = "var keyed = env.fromSequence(0, Long.MAX_VALUE).uid(\"n\").keyBy(n -> n % 2);";
+String sum = "keyed.reduce((a, b) -> a + b);";
+String most = "keyed.reduce((a, b) -> Math.max(a, b));";
+List<String> ids = new ArrayList<>();
+for (String steps : List.of(sum, sum + most, most + sum)) {
+Pattern.compile("state (\\S*reduce\\S*)").matcher(Invocation.completed("explain", jar(input + steps + "env.execute();", "")).out()).results().forEach(match -> ids.add(match.group(1)));
+}
+assertThat(ids).hasSize(5).doesNotHaveDuplicates();
+}
 }

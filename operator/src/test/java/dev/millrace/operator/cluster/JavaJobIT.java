@@ -14,11 +14,13 @@ import java.util.Map;
 import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The example job's life: a rescale, an upgrade, a jar that is overwritten, and a bad upgrade. */
+@Tag("long")
 @ExtendWith(OnCluster.class)
 class JavaJobIT {
   private static final String JOB = "fraud-detector";

@@ -15,7 +15,8 @@ import java.time.Duration;
 /** A stream cut into windows, which one subtask evaluates. */
 @SuppressWarnings({
   "unused",
-  "FunctionalInterfaceClash"
+  "FunctionalInterfaceClash",
+  "UngroupedOverloads"
 }) // The type parameters and overloads are Flink's.
 public final class AllWindowedStream<T, W extends Window> implements FieldAggregations<T> {
   private final WindowBuilder<T> windows;
@@ -114,5 +115,43 @@ public final class AllWindowedStream<T, W extends Window> implements FieldAggreg
         windows.argument(aggregate, 1),
         function,
         windows.result(function, ProcessAllWindowFunction.class, windows.argument(aggregate, 2)));
+  }
+
+  public <R> SingleOutputStreamOperator<R> reduce(
+      ReduceFunction<T> reduce, AllWindowFunction<T, R, W> function, TypeInformation<R> type) {
+    return windows.build(reduce, null, function, type);
+  }
+
+  public <A, V, R> SingleOutputStreamOperator<R> aggregate(
+      AggregateFunction<T, A, V> aggregate,
+      AllWindowFunction<V, R, W> function,
+      TypeInformation<A> accumulatorType,
+      TypeInformation<V> aggregateType,
+      TypeInformation<R> type) {
+    return windows.build(aggregate, accumulatorType, function, type);
+  }
+
+  public <A, V, R> SingleOutputStreamOperator<R> aggregate(
+      AggregateFunction<T, A, V> aggregate,
+      AllWindowFunction<V, R, W> function,
+      TypeInformation<A> accumulatorType,
+      TypeInformation<R> type) {
+    return windows.build(aggregate, accumulatorType, function, type);
+  }
+
+  public <R> SingleOutputStreamOperator<R> reduce(
+      ReduceFunction<T> reduce,
+      ProcessAllWindowFunction<T, R, W> function,
+      TypeInformation<R> type) {
+    return windows.build(reduce, null, function, type);
+  }
+
+  public <A, V, R> SingleOutputStreamOperator<R> aggregate(
+      AggregateFunction<T, A, V> aggregate,
+      ProcessAllWindowFunction<V, R, W> function,
+      TypeInformation<A> accumulatorType,
+      TypeInformation<V> aggregateType,
+      TypeInformation<R> type) {
+    return windows.build(aggregate, accumulatorType, function, type);
   }
 }

@@ -2,6 +2,7 @@ package dev.millrace.api.datastream;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.functions.async.AsyncFunction;
+import dev.millrace.api.functions.async.AsyncRetryStrategy;
 import dev.millrace.api.plan.AsyncCall;
 import java.util.concurrent.TimeUnit;
 
@@ -26,7 +27,7 @@ public final class AsyncDataStream {
       long timeout,
       TimeUnit unit,
       int capacity) {
-    return add(input, new AsyncCall(function, true, unit.toMillis(timeout), capacity));
+    return add(input, new AsyncCall(function, true, unit.toMillis(timeout), capacity, null));
   }
 
   public static <T, O> SingleOutputStreamOperator<O> unorderedWait(
@@ -41,7 +42,45 @@ public final class AsyncDataStream {
       long timeout,
       TimeUnit unit,
       int capacity) {
-    return add(input, new AsyncCall(function, false, unit.toMillis(timeout), capacity));
+    return add(input, new AsyncCall(function, false, unit.toMillis(timeout), capacity, null));
+  }
+
+  public static <T, O> SingleOutputStreamOperator<O> orderedWaitWithRetry(
+      DataStream<T> input,
+      AsyncFunction<T, O> function,
+      long timeout,
+      TimeUnit unit,
+      AsyncRetryStrategy<O> retry) {
+    return orderedWaitWithRetry(input, function, timeout, unit, DEFAULT_CAPACITY, retry);
+  }
+
+  public static <T, O> SingleOutputStreamOperator<O> orderedWaitWithRetry(
+      DataStream<T> input,
+      AsyncFunction<T, O> function,
+      long timeout,
+      TimeUnit unit,
+      int capacity,
+      AsyncRetryStrategy<O> retry) {
+    return add(input, new AsyncCall(function, true, unit.toMillis(timeout), capacity, retry));
+  }
+
+  public static <T, O> SingleOutputStreamOperator<O> unorderedWaitWithRetry(
+      DataStream<T> input,
+      AsyncFunction<T, O> function,
+      long timeout,
+      TimeUnit unit,
+      AsyncRetryStrategy<O> retry) {
+    return unorderedWaitWithRetry(input, function, timeout, unit, DEFAULT_CAPACITY, retry);
+  }
+
+  public static <T, O> SingleOutputStreamOperator<O> unorderedWaitWithRetry(
+      DataStream<T> input,
+      AsyncFunction<T, O> function,
+      long timeout,
+      TimeUnit unit,
+      int capacity,
+      AsyncRetryStrategy<O> retry) {
+    return add(input, new AsyncCall(function, false, unit.toMillis(timeout), capacity, retry));
   }
 
   private static <O> SingleOutputStreamOperator<O> add(DataStream<?> input, AsyncCall call) {

@@ -38,6 +38,10 @@ public final class CoGroupedStreams<A, B> {
       return new EqualTo(PairedWindows.union(both, first, selector));
     }
 
+    public EqualTo equalTo(KeySelector<B, K> selector, TypeInformation<K> keyType) {
+      return equalTo(selector);
+    }
+
     /** Both streams have their keys. */
     public final class EqualTo {
       private final KeyedStream<Tuple2<A, B>, K> union;

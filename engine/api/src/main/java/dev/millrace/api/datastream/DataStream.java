@@ -4,8 +4,10 @@ import dev.millrace.api.RefusedException;
 import dev.millrace.api.connector.file.FileSink;
 import dev.millrace.api.connector.jdbc.JdbcSink;
 import dev.millrace.api.connector.kafka.KafkaSink;
+import dev.millrace.api.connector.sink.PrintSink;
 import dev.millrace.api.connector.sink.Sink;
 import dev.millrace.api.connector.sink.TwoPhaseSink;
+import dev.millrace.api.environment.ExecutionConfig;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
 import dev.millrace.api.eventtime.WatermarkStrategy;
 import dev.millrace.api.functions.FilterFunction;
@@ -25,6 +27,7 @@ import dev.millrace.api.plan.Step;
 import dev.millrace.api.plan.Write;
 import dev.millrace.api.plan.WriteInTwoPhases;
 import dev.millrace.api.state.MapStateDescriptor;
+import dev.millrace.api.tuple.Tuple;
 import dev.millrace.api.typeinfo.TypeExtractor;
 import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.util.CloseableIterator;
@@ -61,6 +64,24 @@ public class DataStream<T> {
   @SuppressWarnings("unchecked")
   public TypeInformation<T> getType() {
     return (TypeInformation<T>) feeds.get(0).type();
+  }
+
+  public ExecutionConfig getExecutionConfig() {
+    return environment.getConfig();
+  }
+
+  /** Of the step that makes its records, as the job starts. */
+  public int getParallelism() {
+    Step step = feeds.get(0).step();
+    return step.parallelism() == Step.JOB_PARALLELISM
+        ? Math.min(step.maxParallelism(), environment.getParallelism())
+        : step.parallelism();
+  }
+
+  /** Keeps these fields of each tuple, in this order. */
+  public <R extends Tuple> SingleOutputStreamOperator<R> project(int... positions) {
+    Projection<T, R> projection = new Projection<>(positions.clone());
+    return map(projection, projection.type(getType())).name("Projection");
   }
 
   public <R> SingleOutputStreamOperator<R> map(MapFunction<T, R> function) {
@@ -232,6 +253,10 @@ public class DataStream<T> {
   /** For what {@link JdbcSink#sink} returns, as in Flink 1. */
   public DataStreamSink<T> addSink(JdbcSink<T> sink) {
     return sinkTo(sink);
+  }
+
+  public DataStreamSink<T> sinkTo(PrintSink<T> sink) {
+    return end(sink.write());
   }
 
   public DataStreamSink<T> sinkTo(TwoPhaseSink<T, ?> sink) {

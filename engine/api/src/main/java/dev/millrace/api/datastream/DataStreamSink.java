@@ -31,6 +31,16 @@ public class DataStreamSink<T> {
     return this;
   }
 
+  /** Accepted for Flink's sake. Every worker runs a share of every operator. */
+  public DataStreamSink<T> slotSharingGroup(String group) {
+    return this;
+  }
+
+  /** Accepted for Flink's sake. Plans and metrics show the name. */
+  public DataStreamSink<T> setDescription(String description) {
+    return this;
+  }
+
   public DataStreamSink<T> disableChaining() {
     step.setChaining(Step.Chaining.NEITHER);
     return this;

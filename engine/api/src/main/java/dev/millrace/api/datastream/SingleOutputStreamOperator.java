@@ -48,6 +48,16 @@ public class SingleOutputStreamOperator<T> extends DataStream<T> {
     return setParallelism(1).setMaxParallelism(1);
   }
 
+  /** Accepted for Flink's sake. Every worker runs a share of every operator. */
+  public SingleOutputStreamOperator<T> slotSharingGroup(String group) {
+    return this;
+  }
+
+  /** Accepted for Flink's sake. Plans and metrics show the name. */
+  public SingleOutputStreamOperator<T> setDescription(String description) {
+    return this;
+  }
+
   public SingleOutputStreamOperator<T> disableChaining() {
     step.setChaining(Step.Chaining.NEITHER);
     return this;

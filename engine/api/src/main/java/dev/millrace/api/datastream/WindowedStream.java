@@ -15,7 +15,8 @@ import java.time.Duration;
 /** A stream cut into windows, for each key. */
 @SuppressWarnings({
   "unused",
-  "FunctionalInterfaceClash"
+  "FunctionalInterfaceClash",
+  "UngroupedOverloads"
 }) // The type parameters and overloads are Flink's.
 public final class WindowedStream<T, K, W extends Window> implements FieldAggregations<T> {
   private final WindowBuilder<T> windows;
@@ -113,5 +114,43 @@ public final class WindowedStream<T, K, W extends Window> implements FieldAggreg
         windows.argument(aggregate, 1),
         function,
         windows.result(function, ProcessWindowFunction.class, windows.argument(aggregate, 2)));
+  }
+
+  public <R> SingleOutputStreamOperator<R> reduce(
+      ReduceFunction<T> reduce, WindowFunction<T, R, K, W> function, TypeInformation<R> type) {
+    return windows.build(reduce, null, function, type);
+  }
+
+  public <A, V, R> SingleOutputStreamOperator<R> aggregate(
+      AggregateFunction<T, A, V> aggregate,
+      WindowFunction<V, R, K, W> function,
+      TypeInformation<A> accumulatorType,
+      TypeInformation<V> aggregateType,
+      TypeInformation<R> type) {
+    return windows.build(aggregate, accumulatorType, function, type);
+  }
+
+  public <A, V, R> SingleOutputStreamOperator<R> aggregate(
+      AggregateFunction<T, A, V> aggregate,
+      WindowFunction<V, R, K, W> function,
+      TypeInformation<A> accumulatorType,
+      TypeInformation<R> type) {
+    return windows.build(aggregate, accumulatorType, function, type);
+  }
+
+  public <R> SingleOutputStreamOperator<R> reduce(
+      ReduceFunction<T> reduce,
+      ProcessWindowFunction<T, R, K, W> function,
+      TypeInformation<R> type) {
+    return windows.build(reduce, null, function, type);
+  }
+
+  public <A, V, R> SingleOutputStreamOperator<R> aggregate(
+      AggregateFunction<T, A, V> aggregate,
+      ProcessWindowFunction<V, R, K, W> function,
+      TypeInformation<A> accumulatorType,
+      TypeInformation<V> aggregateType,
+      TypeInformation<R> type) {
+    return windows.build(aggregate, accumulatorType, function, type);
   }
 }

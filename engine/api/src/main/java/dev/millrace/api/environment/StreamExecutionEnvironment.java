@@ -1,7 +1,10 @@
 package dev.millrace.api.environment;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.api.configuration.CheckpointingMode;
 import dev.millrace.api.configuration.Configuration;
+import dev.millrace.api.configuration.PipelineOptions;
+import dev.millrace.api.configuration.RuntimeExecutionMode;
 import dev.millrace.api.connector.source.NumberSequenceSource;
 import dev.millrace.api.connector.source.Source;
 import dev.millrace.api.datastream.DataStreamSource;
@@ -26,6 +29,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
@@ -56,6 +60,26 @@ public class StreamExecutionEnvironment implements AutoCloseable {
     StreamExecutionEnvironment environment = new StreamExecutionEnvironment();
     environment.configure(options);
     return environment;
+  }
+
+  /**
+   * The same as {@link #getExecutionEnvironment()}: where a job runs is not the program's choice.
+   */
+  public static StreamExecutionEnvironment createLocalEnvironment() {
+    return getExecutionEnvironment();
+  }
+
+  public static StreamExecutionEnvironment createLocalEnvironment(int parallelism) {
+    return getExecutionEnvironment().setParallelism(parallelism);
+  }
+
+  public static StreamExecutionEnvironment createLocalEnvironment(Configuration options) {
+    return getExecutionEnvironment(options);
+  }
+
+  public static StreamExecutionEnvironment createLocalEnvironment(
+      int parallelism, Configuration options) {
+    return getExecutionEnvironment(options).setParallelism(parallelism);
   }
 
   public void configure(Configuration more) {
@@ -91,6 +115,34 @@ public class StreamExecutionEnvironment implements AutoCloseable {
   /** Sets the interval. Checkpoints are always on. */
   public StreamExecutionEnvironment enableCheckpointing(long intervalMillis) {
     return set("execution.checkpointing.interval", intervalMillis + "ms");
+  }
+
+  public StreamExecutionEnvironment enableCheckpointing(
+      long intervalMillis, CheckpointingMode mode) {
+    return enableCheckpointing(intervalMillis);
+  }
+
+  public CheckpointConfig getCheckpointConfig() {
+    return new CheckpointConfig(this);
+  }
+
+  public long getCheckpointInterval() {
+    return getCheckpointConfig().getCheckpointInterval();
+  }
+
+  public int getMaxParallelism() {
+    return Objects.requireNonNull(getConfiguration().get(PipelineOptions.MAX_PARALLELISM));
+  }
+
+  /** Refuses all but streaming, since batch mode gives other results. */
+  public StreamExecutionEnvironment setRuntimeMode(RuntimeExecutionMode mode) {
+    if (mode != RuntimeExecutionMode.STREAMING) {
+      throw new RefusedException(
+          "The runtime mode "
+              + mode
+              + " is not supported. Use STREAMING, which also ends on bounded input.");
+    }
+    return this;
   }
 
   /** Accepted for Flink's sake. A batch leaves as soon as its input runs dry. */
@@ -236,6 +288,21 @@ public class StreamExecutionEnvironment implements AutoCloseable {
     Pipeline pipeline = takePipeline();
     long began = System.nanoTime();
     JobRunner.current().run(pipeline);
+    return result(pipeline, began);
+  }
+
+  public JobClient executeAsync(String jobName) throws Exception {
+    return set("pipeline.name", jobName).executeAsync();
+  }
+
+  /** Starts the steps recorded so far, and returns at once. */
+  public JobClient executeAsync() throws Exception {
+    Pipeline pipeline = takePipeline();
+    long began = System.nanoTime();
+    return new JobClient(JobRunner.current().start(pipeline), () -> result(pipeline, began));
+  }
+
+  private static JobExecutionResult result(Pipeline pipeline, long began) {
     return new JobExecutionResult(
         TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began),
         pipeline.accumulators().results());

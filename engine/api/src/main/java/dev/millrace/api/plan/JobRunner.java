@@ -3,6 +3,7 @@ package dev.millrace.api.plan;
 import dev.millrace.api.RefusedException;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a program for {@code execute()}. The engine provides one through {@link ServiceLoader}. */
@@ -13,6 +14,31 @@ public interface JobRunner {
 
   /** Returns when the job has finished, and throws if it fails. */
   void run(Pipeline pipeline) throws InterruptedException;
+
+  /** Returns at once. Cancelling the result stops the job. */
+  default CompletableFuture<?> start(Pipeline pipeline) {
+    CompletableFuture<Boolean> outcome = new CompletableFuture<>();
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                run(pipeline);
+                outcome.complete(true);
+              } catch (Throwable thrown) {
+                outcome.completeExceptionally(thrown);
+              }
+            },
+            "job");
+    thread.start();
+    var unused =
+        outcome.whenComplete(
+            (finished, thrown) -> {
+              if (outcome.isCancelled()) {
+                thread.interrupt();
+              }
+            });
+    return outcome;
+  }
 
   /** Options from outside the program, which win over its own. */
   default Map<String, String> overrides() {

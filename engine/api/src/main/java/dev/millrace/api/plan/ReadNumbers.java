@@ -5,12 +5,17 @@ import dev.millrace.api.eventtime.WatermarkStrategy;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Emits the numbers of a range, both ends included, or what a generator makes of each. */
+/**
+ * Emits the numbers of a range, both ends included, or what a generator makes of each.
+ *
+ * @param recordsPerCheckpoint 0 for no such limit
+ */
 public record ReadNumbers(
     long first,
     long last,
     @Nullable GeneratorFunction<Long, ?> generator,
     double recordsPerSecond,
+    int recordsPerCheckpoint,
     WatermarkStrategy<?> watermarks)
     implements Operation {
   @Override

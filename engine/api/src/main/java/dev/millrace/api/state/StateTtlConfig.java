@@ -88,11 +88,23 @@ public final class StateTtlConfig implements Serializable {
       return this;
     }
 
+    public Builder disableCleanupInBackground() {
+      return this;
+    }
+
+    public Builder useProcessingTime() {
+      return this;
+    }
+
     public Builder cleanupIncrementally(int entries, boolean onEveryRecord) {
       return this;
     }
 
     public Builder cleanupInRocksdbCompactFilter(long entries) {
+      return this;
+    }
+
+    public Builder cleanupInRocksdbCompactFilter(long entries, Duration period) {
       return this;
     }
 

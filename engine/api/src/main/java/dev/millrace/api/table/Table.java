@@ -46,6 +46,10 @@ public final class Table {
     return environment.explainSql(sql());
   }
 
+  public void printExplain() {
+    System.out.println(explain());
+  }
+
   public Table select(Expression... columns) {
     return select(scope(), List.of(columns), "");
   }
@@ -68,6 +72,23 @@ public final class Table {
 
   public Table where(Expression condition) {
     return filter(condition);
+  }
+
+  /** Replaces each row by the fields of what a scalar function gives for it. */
+  public Table map(Expression call) {
+    Table mapped = select(ApiExpression.from(call).as("f0"));
+    List<DataTypes.Field> fields = mapped.getResolvedSchema().getColumnDataTypes().get(0).fields();
+    return fields.isEmpty()
+        ? mapped
+        : mapped.select(
+            fields.stream()
+                .map(field -> Expressions.$("f0").get(field.name()).as(field.name()))
+                .toArray(Expression[]::new));
+  }
+
+  /** Replaces each row by those that a table function gives for it. */
+  public Table flatMap(Expression call) {
+    return next("SELECT `$right`.* FROM " + nested() + " AS `$left`,\n" + lateral(call));
   }
 
   public Table addColumns(Expression... added) {

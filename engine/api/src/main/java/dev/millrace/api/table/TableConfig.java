@@ -1,5 +1,6 @@
 package dev.millrace.api.table;
 
+import dev.millrace.api.configuration.ConfigOption;
 import dev.millrace.api.configuration.Configuration;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -12,6 +13,11 @@ public final class TableConfig {
 
   public TableConfig set(String key, String value) {
     options.setString(key, value);
+    return this;
+  }
+
+  public <T> TableConfig set(ConfigOption<T> option, T value) {
+    options.set(option, value);
     return this;
   }
 

@@ -116,6 +116,37 @@ public class TableEnvironment {
     executeSql("CREATE TEMPORARY VIEW " + SqlText.path(path) + " AS\n" + view.sqlFor(this));
   }
 
+  public void createView(String path, Table view) {
+    executeSql("CREATE VIEW " + SqlText.path(path) + " AS\n" + view.sqlFor(this));
+  }
+
+  /** Returns whether it existed, as the other drop methods do. */
+  public boolean dropTemporaryView(String path) {
+    return drop("TEMPORARY VIEW", path);
+  }
+
+  public boolean dropTemporaryTable(String path) {
+    return drop("TEMPORARY TABLE", path);
+  }
+
+  public boolean dropView(String path) {
+    return drop("VIEW", path);
+  }
+
+  public boolean dropTable(String path) {
+    return drop("TABLE", path);
+  }
+
+  private boolean drop(String kind, String path) {
+    try {
+      executeSql("DROP " + kind + " " + SqlText.path(path));
+      return true;
+    } catch (RefusedException absentOrWorse) {
+      executeSql("DROP " + kind + " IF EXISTS " + SqlText.path(path));
+      return false;
+    }
+  }
+
   public void createTable(String path, TableDescriptor table) {
     executeSql("CREATE TABLE " + SqlText.path(path) + " " + table.toSql());
   }
@@ -147,6 +178,11 @@ public class TableEnvironment {
 
   public void createTemporaryFunction(String name, UserDefinedFunction function) {
     session.createFunction(name, function, false);
+  }
+
+  /** The catalog lasts as long as the program, so this too is temporary. */
+  public void createFunction(String name, Class<? extends UserDefinedFunction> function) {
+    createTemporaryFunction(name, function);
   }
 
   public boolean dropTemporarySystemFunction(String name) {

@@ -4,6 +4,7 @@ import dev.millrace.api.RefusedException;
 import dev.millrace.api.types.Row;
 import dev.millrace.api.util.CloseableIterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,11 @@ public final class TableResult {
 
   /** Returns at once, as the call that made this result has waited for the job. */
   public void await() throws InterruptedException, java.util.concurrent.ExecutionException {}
+
+  public void await(long timeout, TimeUnit unit)
+      throws InterruptedException,
+          java.util.concurrent.ExecutionException,
+          java.util.concurrent.TimeoutException {}
 
   /** The changes of a query. Closing the iterator ends its job. */
   public CloseableIterator<Row> collect() {

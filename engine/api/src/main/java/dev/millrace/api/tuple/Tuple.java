@@ -2,6 +2,7 @@ package dev.millrace.api.tuple;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,10 @@ public abstract class Tuple implements Serializable {
   public abstract <T> T getField(int position);
 
   public abstract <T> void setField(T value, int position);
+
+  public <T> T getFieldNotNull(int position) {
+    return Objects.requireNonNull(getField(position), "Field " + position + " is null");
+  }
 
   /** The class of the tuples with so many fields. */
   public static Class<? extends Tuple> getTupleClass(int arity) {

@@ -2,6 +2,7 @@ package dev.millrace.api.typeinfo;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.Instant;
 
 /** Flink's older names for some of the {@link Types}. */
 public final class BasicTypeInfo {
@@ -17,6 +18,8 @@ public final class BasicTypeInfo {
   public static final TypeInformation<Void> VOID_TYPE_INFO = Types.VOID;
   public static final TypeInformation<BigInteger> BIG_INT_TYPE_INFO = Types.BIG_INT;
   public static final TypeInformation<BigDecimal> BIG_DEC_TYPE_INFO = Types.BIG_DEC;
+
+  public static final TypeInformation<Instant> INSTANT_TYPE_INFO = Types.INSTANT;
 
   private BasicTypeInfo() {}
 }

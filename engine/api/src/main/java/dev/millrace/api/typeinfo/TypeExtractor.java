@@ -63,6 +63,10 @@ public final class TypeExtractor {
     return variables;
   }
 
+  public static <T> TypeInformation<T> getForClass(Class<T> type) {
+    return TypeInformation.of(type);
+  }
+
   /** The type of a value. The values in tuples, rows and collections tell their arguments. */
   public static <T> TypeInformation<T> getForObject(@Nullable T value) {
     TypeInformation<?> type;

@@ -1,6 +1,7 @@
 package dev.millrace.api.typeinfo;
 
 import dev.millrace.api.tuple.Tuple;
+import dev.millrace.api.types.Either;
 import dev.millrace.api.types.Row;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
@@ -61,6 +62,16 @@ public final class Types {
 
   public static <T> TypeInformation<T> POJO(Class<T> type) {
     return TypeInformation.of(type);
+  }
+
+  /** There is no Kryo: the class is stored by its fields, or refused. */
+  public static <T> TypeInformation<T> GENERIC(Class<T> type) {
+    return TypeInformation.of(type);
+  }
+
+  public static <L, R> TypeInformation<Either<L, R>> EITHER(
+      TypeInformation<L> left, TypeInformation<R> right) {
+    return generic(Either.class, left, right);
   }
 
   public static <E extends Enum<E>> TypeInformation<E> ENUM(Class<E> type) {

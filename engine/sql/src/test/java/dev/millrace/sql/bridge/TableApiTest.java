@@ -21,6 +21,7 @@ import dev.millrace.api.table.TableDescriptor;
 import dev.millrace.api.table.expressions.ApiExpression;
 import dev.millrace.api.table.expressions.Expression;
 import dev.millrace.api.table.expressions.Expressions;
+import dev.millrace.api.table.expressions.LibraryExpressions;
 import dev.millrace.api.table.expressions.TimeIntervalUnit;
 import dev.millrace.api.table.functions.ScalarFunction;
 import dev.millrace.api.table.functions.TableFunction;
@@ -28,12 +29,14 @@ import dev.millrace.api.table.windows.Over;
 import dev.millrace.api.table.windows.Session;
 import dev.millrace.api.types.Row;
 import dev.millrace.api.util.CloseableIterator;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -354,5 +357,73 @@ class TableApiTest {
         .hasMessageContaining("one at a time");
     assertThatThrownBy(() -> tables.toDataStream(sales.select($("n").sum())))
         .hasMessageContaining("toChangelogStream");
+  }
+
+  @Test
+  void eachLibraryMethodNamesAFunctionThatExists() throws Exception {
+    List<Object> candidates =
+        List.of("UTF-8", 1, Expressions.array(1), Expressions.map("a", 1), new byte[1], "$.a", 256);
+    for (Method method : LibraryExpressions.class.getDeclaredMethods()) {
+      boolean plans = false;
+      for (Object subject : candidates) {
+        for (Object argument : method.getParameterCount() == 0 ? List.<Object>of(1) : candidates) {
+          plans =
+              plans
+                  || plans(
+                      (Expression)
+                          method.invoke(
+                              lit(subject),
+                              Collections.nCopies(method.getParameterCount(), argument).toArray()));
+        }
+      }
+      assertThat(plans).as(method.toString()).isTrue();
+    }
+  }
+
+  private boolean plans(Expression column) {
+    try {
+      sales.select(column);
+      return true;
+    } catch (RefusedException mismatch) {
+      return false;
+    }
+  }
+
+  /** Adds a number that each instance is given. */
+  public static final class Offset extends ScalarFunction {
+    private final int added;
+
+    Offset(int added) {
+      this.added = added;
+    }
+
+    public Integer eval(Integer value) {
+      return value + added;
+    }
+  }
+
+  /** Gives each letter of a text. */
+  public static final class EachLetter extends TableFunction<String> {
+    public void eval(String text) {
+      text.chars().forEach(letter -> collect(Character.toString(letter)));
+    }
+  }
+
+  @Test
+  void inlineFunctionsAreNamedByTheirValuesAndNotTheirOrder() throws Exception {
+    String first = sales.select(call(new Offset(1), $("n"))).toString();
+    assertThat(sales.select(call(new Offset(2), $("n"))).toString()).isNotEqualTo(first);
+    assertThat(sales.select(call(new Offset(1), $("n"))).toString()).isEqualTo(first);
+    Table one = sales.where($("who").isEqual("cy"));
+    assertThat(standing(one.map(call(new Offset(2), $("n"))))).containsExactly("[7]");
+    assertThat(standing(one.flatMap(call(EachLetter.class, $("who")))))
+        .containsExactlyInAnyOrder("[c]", "[y]");
+  }
+
+  @Test
+  void droppingTellsWhetherItExisted() {
+    tables.createTemporaryView("sales", sales);
+    assertThat(tables.dropTemporaryView("sales")).isTrue();
+    assertThat(tables.dropTemporaryView("sales")).isFalse();
   }
 }

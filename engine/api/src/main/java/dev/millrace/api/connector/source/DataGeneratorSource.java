@@ -39,6 +39,7 @@ public class DataGeneratorSource<T> implements Source<T> {
 
   @Override
   public Operation read(WatermarkStrategy<T> watermarks) {
-    return new ReadNumbers(0, count - 1, generator, rate.recordsPerSecond, watermarks);
+    return new ReadNumbers(
+        0, count - 1, generator, rate.recordsPerSecond, rate.recordsPerCheckpoint, watermarks);
   }
 }

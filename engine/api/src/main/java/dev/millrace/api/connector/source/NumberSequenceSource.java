@@ -36,6 +36,6 @@ public class NumberSequenceSource implements Source<Long> {
 
   @Override
   public Operation read(WatermarkStrategy<Long> watermarks) {
-    return new ReadNumbers(from, to, null, Double.POSITIVE_INFINITY, watermarks);
+    return new ReadNumbers(from, to, null, Double.POSITIVE_INFINITY, 0, watermarks);
   }
 }

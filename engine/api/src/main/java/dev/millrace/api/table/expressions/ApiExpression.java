@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An expression, with what it is called in a result. */
-public final class ApiExpression extends BaseExpressions {
+public final class ApiExpression extends LibraryExpressions {
   private final Expression body;
   private final List<String> names;
   private final Kind kind;

@@ -113,139 +113,139 @@ public abstract class BaseExpressions implements Expression {
   }
 
   public ApiExpression ifNull(Object otherwise) {
-    return function("IFNULL", otherwise);
+    return applied("IFNULL", otherwise);
   }
 
   public ApiExpression mod(Object divisor) {
-    return function("MOD", divisor);
+    return applied("MOD", divisor);
   }
 
   public ApiExpression abs() {
-    return function("ABS");
+    return applied("ABS");
   }
 
   public ApiExpression floor() {
-    return function("FLOOR");
+    return applied("FLOOR");
   }
 
   public ApiExpression ceil() {
-    return function("CEIL");
+    return applied("CEIL");
   }
 
   public ApiExpression sqrt() {
-    return function("SQRT");
+    return applied("SQRT");
   }
 
   public ApiExpression exp() {
-    return function("EXP");
+    return applied("EXP");
   }
 
   public ApiExpression ln() {
-    return function("LN");
+    return applied("LN");
   }
 
   public ApiExpression log10() {
-    return function("LOG10");
+    return applied("LOG10");
   }
 
   public ApiExpression sign() {
-    return function("SIGN");
+    return applied("SIGN");
   }
 
   public ApiExpression power(Object exponent) {
-    return function("POWER", exponent);
+    return applied("POWER", exponent);
   }
 
   public ApiExpression round(Object places) {
-    return function("ROUND", places);
+    return applied("ROUND", places);
   }
 
   public ApiExpression upperCase() {
-    return function("UPPER");
+    return applied("UPPER");
   }
 
   public ApiExpression lowerCase() {
-    return function("LOWER");
+    return applied("LOWER");
   }
 
   public ApiExpression initCap() {
-    return function("INITCAP");
+    return applied("INITCAP");
   }
 
   public ApiExpression charLength() {
-    return function("CHAR_LENGTH");
+    return applied("CHAR_LENGTH");
   }
 
   public ApiExpression trim() {
-    return function("TRIM");
+    return applied("TRIM");
   }
 
   public ApiExpression ltrim() {
-    return function("LTRIM");
+    return applied("LTRIM");
   }
 
   public ApiExpression rtrim() {
-    return function("RTRIM");
+    return applied("RTRIM");
   }
 
   public ApiExpression concat(Object other) {
-    return function("CONCAT", other);
+    return applied("CONCAT", other);
   }
 
   public ApiExpression substring(Object start) {
-    return function("SUBSTRING", start);
+    return applied("SUBSTRING", start);
   }
 
   public ApiExpression substring(Object start, Object length) {
-    return function("SUBSTRING", start, length);
+    return applied("SUBSTRING", start, length);
   }
 
   public ApiExpression replace(Object search, Object replacement) {
-    return function("REPLACE", search, replacement);
+    return applied("REPLACE", search, replacement);
   }
 
   public ApiExpression repeat(Object count) {
-    return function("REPEAT", count);
+    return applied("REPEAT", count);
   }
 
   public ApiExpression lpad(Object length, Object pad) {
-    return function("LPAD", length, pad);
+    return applied("LPAD", length, pad);
   }
 
   public ApiExpression rpad(Object length, Object pad) {
-    return function("RPAD", length, pad);
+    return applied("RPAD", length, pad);
   }
 
   public ApiExpression regexp(Object pattern) {
-    return function("REGEXP", pattern);
+    return applied("REGEXP", pattern);
   }
 
   public ApiExpression regexpReplace(Object pattern, Object replacement) {
-    return function("REGEXP_REPLACE", pattern, replacement);
+    return applied("REGEXP_REPLACE", pattern, replacement);
   }
 
   public ApiExpression regexpExtract(Object pattern, Object group) {
-    return function("REGEXP_EXTRACT", pattern, group);
+    return applied("REGEXP_EXTRACT", pattern, group);
   }
 
   public ApiExpression splitIndex(Object separator, Object index) {
-    return function("SPLIT_INDEX", separator, index);
+    return applied("SPLIT_INDEX", separator, index);
   }
 
   public ApiExpression md5() {
-    return function("MD5");
+    return applied("MD5");
   }
 
   public ApiExpression sha256() {
-    return function("SHA256");
+    return applied("SHA256");
   }
 
   public ApiExpression cardinality() {
-    return function("CARDINALITY");
+    return applied("CARDINALITY");
   }
 
   public ApiExpression arrayContains(Object element) {
-    return function("ARRAY_CONTAINS", element);
+    return applied("ARRAY_CONTAINS", element);
   }
 
   public ApiExpression count() {
@@ -349,12 +349,12 @@ public abstract class BaseExpressions implements Expression {
     return ApiExpression.of(format, withThis(others));
   }
 
-  private ApiExpression function(String name, Object... others) {
+  ApiExpression applied(String name, Object... others) {
     return ApiExpression.function(name, withThis(others));
   }
 
   private ApiExpression aggregate(String name, Object... others) {
-    return function(name, others).aggregating();
+    return applied(name, others).aggregating();
   }
 
   private Object[] withThis(Object[] others) {

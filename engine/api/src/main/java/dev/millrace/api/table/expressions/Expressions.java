@@ -131,6 +131,78 @@ public final class Expressions {
     return ApiExpression.function("TO_TIMESTAMP_LTZ", epoch, precision);
   }
 
+  public static ApiExpression toDate(Object text) {
+    return ApiExpression.function("TO_DATE", text);
+  }
+
+  public static ApiExpression toDate(Object text, Object pattern) {
+    return ApiExpression.function("TO_DATE", text, pattern);
+  }
+
+  public static ApiExpression toTimestamp(Object text) {
+    return ApiExpression.function("TO_TIMESTAMP", text);
+  }
+
+  public static ApiExpression toTimestamp(Object text, Object pattern) {
+    return ApiExpression.function("TO_TIMESTAMP", text, pattern);
+  }
+
+  public static ApiExpression fromUnixtime(Object seconds) {
+    return ApiExpression.function("FROM_UNIXTIME", seconds);
+  }
+
+  public static ApiExpression fromUnixtime(Object seconds, Object pattern) {
+    return ApiExpression.function("FROM_UNIXTIME", seconds, pattern);
+  }
+
+  public static ApiExpression unixTimestamp(Object text) {
+    return ApiExpression.function("UNIX_TIMESTAMP", text);
+  }
+
+  public static ApiExpression unixTimestamp(Object text, Object pattern) {
+    return ApiExpression.function("UNIX_TIMESTAMP", text, pattern);
+  }
+
+  public static ApiExpression convertTz(Object text, Object from, Object to) {
+    return ApiExpression.function("CONVERT_TZ", text, from, to);
+  }
+
+  public static ApiExpression currentWatermark(Object rowtime) {
+    return ApiExpression.function("CURRENT_WATERMARK", rowtime);
+  }
+
+  public static ApiExpression rand() {
+    return ApiExpression.function("RAND");
+  }
+
+  public static ApiExpression randInteger(Object bound) {
+    return ApiExpression.function("RAND_INTEGER", bound);
+  }
+
+  public static ApiExpression atan2(Object y, Object x) {
+    return ApiExpression.function("ATAN2", y, x);
+  }
+
+  public static ApiExpression log(Object number) {
+    return ApiExpression.function("LOG", number);
+  }
+
+  public static ApiExpression log(Object base, Object number) {
+    return ApiExpression.function("LOG", base, number);
+  }
+
+  public static ApiExpression jsonString(Object value) {
+    return ApiExpression.function("JSON_STRING", value);
+  }
+
+  public static ApiExpression mapFromArrays(Object keys, Object values) {
+    return ApiExpression.function("MAP_FROM_ARRAYS", keys, values);
+  }
+
+  public static ApiExpression pi() {
+    return ApiExpression.text("PI");
+  }
+
   private static ApiExpression inline(Object function, Object[] arguments) {
     return ApiExpression.of(
         "%s(%s)",

@@ -1,5 +1,7 @@
 package dev.millrace.api.windowing.assigners;
 
+import dev.millrace.api.environment.ExecutionConfig;
+import dev.millrace.api.typeinfo.TypeSerializer;
 import dev.millrace.api.windowing.triggers.Trigger;
 import dev.millrace.api.windowing.windows.Window;
 import java.io.Serializable;
@@ -13,6 +15,11 @@ public abstract class WindowAssigner<T, W extends Window> implements Serializabl
   public abstract Trigger<T, W> getDefaultTrigger();
 
   public abstract boolean isEventTime();
+
+  /** Never called. It is here for assigners that override it for Flink. */
+  public TypeSerializer<W> getWindowSerializer(ExecutionConfig config) {
+    return new TypeSerializer<>() {};
+  }
 
   /** Tells the processing time. */
   public abstract static class WindowAssignerContext {

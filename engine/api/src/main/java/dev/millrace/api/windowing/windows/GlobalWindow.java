@@ -1,5 +1,7 @@
 package dev.millrace.api.windowing.windows;
 
+import dev.millrace.api.typeinfo.TypeSerializer;
+
 /** The one window that never ends. */
 public final class GlobalWindow extends Window {
   private static final GlobalWindow INSTANCE = new GlobalWindow();
@@ -19,4 +21,7 @@ public final class GlobalWindow extends Window {
   public String toString() {
     return "GlobalWindow";
   }
+
+  /** What an assigner written for Flink returns from {@code getWindowSerializer}. */
+  public static final class Serializer extends TypeSerializer<GlobalWindow> {}
 }

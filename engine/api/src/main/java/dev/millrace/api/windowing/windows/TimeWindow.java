@@ -1,5 +1,6 @@
 package dev.millrace.api.windowing.windows;
 
+import dev.millrace.api.typeinfo.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** The time from a start up to but not including an end, in epoch milliseconds. */
@@ -53,4 +54,7 @@ public final class TimeWindow extends Window {
   public String toString() {
     return "TimeWindow{start=" + start + ", end=" + end + "}";
   }
+
+  /** What an assigner written for Flink returns from {@code getWindowSerializer}. */
+  public static final class Serializer extends TypeSerializer<TimeWindow> {}
 }

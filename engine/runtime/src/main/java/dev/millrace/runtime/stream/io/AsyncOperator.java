@@ -1,6 +1,8 @@
 package dev.millrace.runtime.stream.io;
 
 import dev.millrace.api.functions.async.AsyncFunction;
+import dev.millrace.api.functions.async.AsyncRetryPredicate;
+import dev.millrace.api.functions.async.AsyncRetryStrategy;
 import dev.millrace.api.functions.async.ResultFuture;
 import dev.millrace.api.plan.AsyncCall;
 import dev.millrace.runtime.stream.batch.UserCode;
@@ -13,6 +15,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -33,6 +36,9 @@ final class AsyncOperator extends FunctionHost {
   /** Oldest first, which is also the order of their deadlines. */
   private final Set<Request> timed = new LinkedHashSet<>();
 
+  private final @Nullable AsyncRetryStrategy<Object> retry;
+  private final PriorityQueue<Request> backingOff =
+      new PriorityQueue<>((first, second) -> Long.signum(first.retryAt - second.retryAt));
   private int underWay;
   private long nextLook;
 
@@ -56,6 +62,9 @@ final class AsyncOperator extends FunctionHost {
     List<Object> records = List.of();
     @Nullable Throwable error;
     boolean received;
+    boolean overdue;
+    int attempts = 1;
+    long retryAt;
 
     Request(@Nullable Object value, long timestamp) {
       this.value = value;
@@ -87,8 +96,13 @@ final class AsyncOperator extends FunctionHost {
     }
   }
 
-  AsyncOperator(StepPlan plan, AsyncCall call, AsyncFunction<@Nullable Object, Object> function) {
+  AsyncOperator(
+      StepPlan plan,
+      AsyncCall call,
+      AsyncFunction<@Nullable Object, Object> function,
+      @Nullable AsyncRetryStrategy<Object> retry) {
     super(plan, List.of(function));
+    this.retry = retry;
     this.call = call;
     this.function = function;
   }
@@ -147,6 +161,9 @@ final class AsyncOperator extends FunctionHost {
       if (underWay >= limit) {
         results.flush();
         long wait = timed.isEmpty() ? Long.MAX_VALUE : timed.iterator().next().nanosLeft();
+        if (!backingOff.isEmpty()) {
+          wait = Math.min(wait, backingOff.element().retryAt - System.nanoTime());
+        }
         Request answered = answers.poll(wait, TimeUnit.NANOSECONDS);
         if (answered != null) {
           receive(answered);
@@ -160,12 +177,22 @@ final class AsyncOperator extends FunctionHost {
     while (!timed.isEmpty() && timed.iterator().next().nanosLeft() <= 0) {
       Request overdue = timed.iterator().next();
       timed.remove(overdue);
+      overdue.overdue = true;
+      if (backingOff.remove(overdue)) {
+        overdue.completed.set(false);
+      }
       if (!overdue.completed.get()) {
         function.timeout(overdue.value, overdue);
       }
     }
     for (Request answered = answers.poll(); answered != null; answered = answers.poll()) {
       receive(answered);
+    }
+    while (!backingOff.isEmpty() && backingOff.element().retryAt - System.nanoTime() <= 0) {
+      Request again = backingOff.remove();
+      again.attempts++;
+      again.completed.set(false);
+      function.asyncInvoke(again.value, again);
     }
     while (emitFrom(segments.getFirst())) {
       results.flush();
@@ -176,7 +203,25 @@ final class AsyncOperator extends FunctionHost {
     }
   }
 
+  private boolean deservesRetry(Request answered) {
+    if (retry == null || answered.overdue || !retry.canRetry(answered.attempts)) {
+      return false;
+    }
+    AsyncRetryPredicate<Object> when = retry.getRetryPredicate();
+    return answered.error != null
+        ? when.exceptionPredicate().filter(test -> test.test(answered.error)).isPresent()
+        : when.resultPredicate().filter(test -> test.test(answered.records)).isPresent();
+  }
+
   private void receive(Request answered) {
+    if (deservesRetry(answered)) {
+      answered.error = null;
+      answered.retryAt =
+          System.nanoTime()
+              + TimeUnit.MILLISECONDS.toNanos(retry.getBackoffTimeMillis(answered.attempts));
+      backingOff.add(answered);
+      return;
+    }
     if (answered.error != null) {
       throw UserCode.failure(plan.name(), answered.error);
     }

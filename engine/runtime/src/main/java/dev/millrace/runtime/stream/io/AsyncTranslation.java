@@ -1,6 +1,7 @@
 package dev.millrace.runtime.stream.io;
 
 import dev.millrace.api.functions.async.AsyncFunction;
+import dev.millrace.api.functions.async.AsyncRetryStrategy;
 import dev.millrace.api.plan.AsyncCall;
 import dev.millrace.api.state.CheckpointedFunction;
 import dev.millrace.runtime.graph.Node;
@@ -18,14 +19,16 @@ public final class AsyncTranslation implements Translation<AsyncCall> {
   }
 
   @Override
-  @SuppressWarnings("unchecked")
+  @SuppressWarnings({"unchecked", "NullAway"}) // The copy of no strategy is null.
   public Node translate(AsyncCall call, StepContext step) {
     Supplier<AsyncFunction<@Nullable Object, Object>> copies =
         step.copies((AsyncFunction<@Nullable Object, Object>) call.function());
+    Supplier<@Nullable AsyncRetryStrategy<Object>> retries =
+        step.copies((AsyncRetryStrategy<Object>) call.retry());
     return step.transform(
         call.function() instanceof CheckpointedFunction
             ? FunctionState.spec(step.id(), step.plan(), "function")
             : null,
-        () -> new AsyncOperator(step.plan(), call, copies.get()));
+        () -> new AsyncOperator(step.plan(), call, copies.get(), retries.get()));
   }
 }

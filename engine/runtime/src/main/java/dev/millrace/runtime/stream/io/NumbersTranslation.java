@@ -22,7 +22,11 @@ public final class NumbersTranslation implements Translation<ReadNumbers> {
         generator == null ? () -> itself : step.copies(generator);
     RangeSource source =
         new RangeSource(
-            new Range(read.first(), read.last()), generators, read.recordsPerSecond(), step.plan());
+            new Range(read.first(), read.last()),
+            generators,
+            read.recordsPerSecond(),
+            read.recordsPerCheckpoint(),
+            step.plan());
     return SourceNodes.of(
         step, source, read.watermarks(), "the numbers " + read.first() + " to " + read.last());
   }

@@ -19,6 +19,7 @@ record RangeSource(
     Range whole,
     Supplier<? extends GeneratorFunction<Long, ?>> generators,
     double recordsPerSecond,
+    int recordsPerCheckpoint,
     StepPlan plan)
     implements Source {
   private static final double NANOS_PER_SECOND = 1e9;
@@ -49,7 +50,8 @@ record RangeSource(
     private final GeneratorFunction<Long, ?> generator;
     private final UnaryOperator<@Nullable Object> copier;
     private final double nanosPerRecord;
-    private double permits = 1;
+    private final int perCheckpoint;
+    private double permits;
     private long refilledAt = System.nanoTime();
 
     /** The range that was refused first goes next, so that the limit does not reorder them. */
@@ -61,6 +63,11 @@ record RangeSource(
       generator = source.generators.get();
       copier = SourceNodes.copier(source.plan);
       nanosPerRecord = NANOS_PER_SECOND * context.currentParallelism() / source.recordsPerSecond;
+      perCheckpoint =
+          source.recordsPerCheckpoint == 0
+              ? 0
+              : Math.max(1, source.recordsPerCheckpoint / context.currentParallelism());
+      permits = Math.max(1, perCheckpoint);
       guard.run(() -> generator.open(context));
     }
 
@@ -77,7 +84,9 @@ record RangeSource(
     /** After a stall it makes up one second at most. */
     private int allowed(long now) {
       if (nanosPerRecord == 0) {
-        return subtask.batchSize();
+        return perCheckpoint == 0
+            ? subtask.batchSize()
+            : (int) Math.min(subtask.batchSize(), permits);
       }
       double most = Math.max(1, NANOS_PER_SECOND / nanosPerRecord);
       permits = Math.min(most, permits + (double) (now - refilledAt) / nanosPerRecord);
@@ -133,6 +142,9 @@ record RangeSource(
 
       @Override
       public byte[] position() {
+        if (perCheckpoint > 0) {
+          permits = perCheckpoint;
+        }
         return range.encode();
       }
 

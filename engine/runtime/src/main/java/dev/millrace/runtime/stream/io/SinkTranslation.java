@@ -2,6 +2,7 @@ package dev.millrace.runtime.stream.io;
 
 import dev.millrace.api.connector.sink.Sink;
 import dev.millrace.api.connector.sink.SinkWriter;
+import dev.millrace.api.connector.sink.SupportsCommitter;
 import dev.millrace.api.eventtime.Watermark;
 import dev.millrace.api.plan.Write;
 import dev.millrace.runtime.dataflow.Batch;
@@ -15,7 +16,7 @@ import dev.millrace.runtime.stream.plan.Translation;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Users' at-least-once sinks. They keep no state, so an upgrade may add and remove them freely. */
+/** Users' sinks. One without a committer keeps no state, so an upgrade may add or remove it. */
 public final class SinkTranslation implements Translation<Write> {
   @Override
   public Class<Write> operation() {
@@ -26,6 +27,14 @@ public final class SinkTranslation implements Translation<Write> {
   @SuppressWarnings("unchecked")
   public Node translate(Write write, StepContext step) {
     Supplier<Sink<@Nullable Object>> sinks = step.copies((Sink<@Nullable Object>) write.sink());
+    if (write.sink() instanceof SupportsCommitter<?>) {
+      return new Node.Write(
+          step.name(),
+          step.parallelism(),
+          step.edges(),
+          step.id(),
+          new CommittingSink(sinks, step.plan(), new Guard(step.name())));
+    }
     return step.transform(null, () -> new Writing(step.plan(), sinks.get()));
   }
 

@@ -21,7 +21,11 @@ public final class ValuesTranslation implements Translation<ReadValues> {
     GeneratorFunction<Long, ?> lookUp = index -> values.get(index.intValue());
     RangeSource source =
         new RangeSource(
-            new Range(0, values.size() - 1L), () -> lookUp, Double.POSITIVE_INFINITY, step.plan());
+            new Range(0, values.size() - 1L),
+            () -> lookUp,
+            Double.POSITIVE_INFINITY,
+            0,
+            step.plan());
     return SourceNodes.of(
         step, source, WatermarkStrategy.noWatermarks(), values.size() + " values");
   }

@@ -105,7 +105,9 @@ public final class FieldAccessor {
     if (names.contains(name)) {
       return at(owner, names.indexOf(name));
     }
-    if (Serializers.of(owner).schema().kind().equals(Schema.STRUCT)) {
+    String kind = Serializers.of(owner).schema().kind();
+    if (kind.equals(Schema.STRUCT)
+        || (kind.equals(Schema.AVRO) && !owner.getTypeClass().isInterface())) {
       Shape shape = Shape.of(owner);
       names = shape.members().stream().map(Shape.Member::name).toList();
       if (names.contains(name)) {

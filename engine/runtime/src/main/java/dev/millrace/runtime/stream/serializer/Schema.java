@@ -8,7 +8,7 @@ import java.util.List;
  * snapshots as JSON.
  *
  * @param kind one of the constants here, or the name of a scalar
- * @param names a struct's fields or an enum's constants
+ * @param names a struct's fields, an enum's constants, or an Avro schema
  */
 public record Schema(String kind, List<String> names, List<Schema> children) {
   static final String STRUCT = "struct";
@@ -16,6 +16,7 @@ public record Schema(String kind, List<String> names, List<Schema> children) {
   static final String SEQUENCE = "sequence";
   static final String MAP = "map";
   static final String ENUM = "enum";
+  static final String AVRO = "avro";
 
   static Schema of(String kind, Schema... children) {
     return new Schema(kind, List.of(), List.of(children));
@@ -36,7 +37,7 @@ public record Schema(String kind, List<String> names, List<Schema> children) {
           children.forEach(child -> child.skip(in));
         }
       }
-      case ENUM -> in.skip(in.readVarInt());
+      case ENUM, AVRO -> in.skip(in.readVarInt());
       default -> Scalars.named(kind).readValue(in);
     }
   }

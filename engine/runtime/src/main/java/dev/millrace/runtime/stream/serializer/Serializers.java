@@ -119,6 +119,8 @@ public final class Serializers {
               + ". State the type with returns(...), a TypeHint or Types");
     } else if (scalar != null) {
       return scalar;
+    } else if (AvroSerializer.handles(raw)) {
+      return new AvroSerializer(type, forKey);
     } else if (raw.isEnum()) {
       return new EnumSerializer((Enum<?>[]) raw.getEnumConstants());
     } else if (raw.isArray()) {

@@ -17,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of a record, tuple, POJO or generated Avro class, and how to make one.
+ * The fields of a record, tuple or POJO, and how to make one.
  *
  * @param members by name, so that moving a field in the source changes no stored byte
  * @param constructor takes a record's components, and nothing for any other class

@@ -1,0 +1,4 @@
+package dev.millrace.api.connector.sink;
+
+/** Tells nothing, as a committer belongs to no subtask. */
+public interface CommitterInitContext {}
