@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.environment.StreamExecutionEnvironment;
+import dev.millrace.api.functions.KeySelector;
 import dev.millrace.api.functions.KeyedProcessFunction;
 import dev.millrace.api.functions.OpenContext;
 import dev.millrace.api.functions.co.BroadcastProcessFunction;
+import dev.millrace.api.functions.co.ProcessJoinFunction;
 import dev.millrace.api.metrics.Counter;
 import dev.millrace.api.state.MapStateDescriptor;
 import dev.millrace.api.state.StateTtlConfig;
 import dev.millrace.api.state.ValueState;
 import dev.millrace.api.state.ValueStateDescriptor;
+import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.typeinfo.Types;
 import dev.millrace.api.util.Collector;
 import dev.millrace.api.util.OutputTag;
@@ -184,6 +187,50 @@ class HarnessTest {
     public void processBroadcastElement(String name, Context context, Collector<String> out)
         throws Exception {
       context.getBroadcastState(NAMES).put("name", name);
+    }
+  }
+
+  record Order(long id, String gone) {}
+
+  record LaterOrder(String added, long id) {}
+
+  record BrokenOrder(String id) {}
+
+  private static <T> Harness<T, Long, String> join(Class<T> type, KeySelector<T, Long> id) {
+    return Harness.of(
+        TypeInformation.of(type),
+        Types.LONG,
+        (orders, payments) ->
+            orders
+                .keyBy(id, Types.LONG)
+                .intervalJoin(payments.keyBy(payment -> payment))
+                .between(Duration.ZERO, Duration.ofSeconds(5))
+                .process(new Described<>(), Types.STRING)
+                .uid("join"));
+  }
+
+  private static final class Described<T> extends ProcessJoinFunction<T, Long, String> {
+    @Override
+    public void processElement(T order, Long payment, Context context, Collector<String> out) {
+      out.collect(order.toString());
+    }
+  }
+
+  @Test
+  void anIntervalJoinsRecordsGainAndLoseFields() {
+    try (var old = join(Order.class, Order::id);
+        var edited = join(LaterOrder.class, LaterOrder::id);
+        var broken = join(BrokenOrder.class, order -> 0L)) {
+      old.process(new Order(7, "a"), 0);
+      old.process(new Order(8, "b"), 4000);
+      assertThatThrownBy(() -> broken.restore(old.snapshot(), 1))
+          .hasMessageContainingAll("its records have changed", "id");
+      edited.restore(old.snapshot(), 3);
+      edited.rescale(2);
+      edited.processSecond(7L, 4500);
+      edited.processSecond(8L, 4500);
+      assertThat(edited.takeValues())
+          .containsExactly("LaterOrder[added=null, id=7]", "LaterOrder[added=null, id=8]");
     }
   }
 }

@@ -51,13 +51,22 @@ final class Closures {
     }
   }
 
+  /** Empty if the class was not loaded from one. */
+  static byte[] classFile(Class<?> type) {
+    try (InputStream file = type.getResourceAsStream("/" + internalName(type) + ".class")) {
+      return file == null ? new byte[0] : file.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** May say yes wrongly, for bytes that only look like the instruction, but never no. */
   private static boolean reads(Class<?> user, Field field) {
-    try (InputStream file = user.getResourceAsStream("/" + internalName(user) + ".class")) {
-      if (file == null) {
-        return true;
-      }
-      DataInputStream in = new DataInputStream(new ByteArrayInputStream(file.readAllBytes()));
+    byte[] file = classFile(user);
+    if (file.length == 0) {
+      return true;
+    }
+    try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(file))) {
       int constant = findReference(in, field);
       byte[] code = in.readAllBytes();
       for (int at = 0; constant > 0 && at + 2 < code.length; at++) {

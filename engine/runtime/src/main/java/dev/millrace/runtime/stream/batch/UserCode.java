@@ -10,6 +10,7 @@ import java.io.NotSerializableException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,6 +58,32 @@ public final class UserCode {
   }
 
   /**
+   * Tells apart lambdas and anonymous classes by the class files that hold them, as their names are
+   * only numbers, which an edit can give to other code.
+   */
+  public static int fingerprintOfUnnamedCode(String operator, Object function) {
+    List<Class<?>> classes = new ArrayList<>();
+    List<Object> written = new ArrayList<>();
+    serialize(operator, function, classes, written);
+    List<String> hosts =
+        written.stream()
+            .filter(SerializedLambda.class::isInstance)
+            .map(SerializedLambda.class::cast)
+            .filter(lambda -> lambda.getImplMethodName().startsWith("lambda$"))
+            .map(lambda -> lambda.getCapturingClass().replace('/', '.'))
+            .toList();
+    return classes.stream()
+        .filter(
+            type ->
+                type.isAnonymousClass() || type.isLocalClass() || hosts.contains(type.getName()))
+        .filter(
+            type -> !type.getName().startsWith("dev.millrace.api.") && !type.getModule().isNamed())
+        .map(type -> Arrays.hashCode(Closures.classFile(type)))
+        .toList()
+        .hashCode();
+  }
+
+  /**
    * Tells apart the values that instances hold, and stays the same when only their code changes.
    */
   public static String digestOfValues(String operator, Object function) {
@@ -101,8 +128,12 @@ public final class UserCode {
   }
 
   private static byte[] serialize(String operator, Object function, List<Class<?>> classes) {
+    return serialize(operator, function, classes, new ArrayList<>());
+  }
+
+  private static byte[] serialize(
+      String operator, Object function, List<Class<?>> classes, List<Object> written) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    List<Object> written = new ArrayList<>();
     try (ObjectOutputStream out = new RecordingStream(bytes, classes, written)) {
       out.writeObject(function);
     } catch (NotSerializableException e) {

@@ -14,6 +14,7 @@ import dev.millrace.runtime.stream.state.OperatorStates;
 import dev.millrace.runtime.stream.state.Scope;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All state of one operator's functions in one subtask. Each part is made when first asked for. */
@@ -33,19 +34,33 @@ public final class FunctionState implements FunctionInitializationContext {
    * Declares the state of a step. Its values' schemas are checked when a function asks for them.
    */
   public static StateSpec spec(String id, StepPlan plan, String shape) {
+    return spec(id, plan, shape, List.of());
+  }
+
+  /** Likewise for a step that stores records of these types itself, which are checked at once. */
+  public static StateSpec spec(
+      String id, StepPlan plan, String shape, List<Serializer<Object>> records) {
     Serializer<Object> keys = plan.keySerializer();
-    Declared declared = new Declared(shape, keys == null ? null : keys.schema());
+    Declared declared =
+        new Declared(
+            shape,
+            keys == null ? null : keys.schema(),
+            records.stream().map(Serializer::schema).toList());
     return new StateSpec(
         id,
         "the state of '" + plan.name() + "'",
         Bytes.of(Json.write(declared)).toString(),
-        stored -> check(stored, declared, keys));
+        stored -> check(stored, declared, keys, records));
   }
 
-  private record Declared(String shape, @Nullable Schema keys) {}
+  private record Declared(String shape, @Nullable Schema keys, List<Schema> records) {}
 
   private static StateSpec.Verdict check(
-      String storedText, Declared now, @Nullable Serializer<Object> keys) {
+      String storedText,
+      Declared now,
+      @Nullable Serializer<Object> keys,
+      List<Serializer<Object>> records) {
+    String changed = "its key has changed: ";
     try {
       Declared stored = Json.read(Bytes.of(storedText).array(), Declared.class);
       if (!now.shape.equals(stored.shape) || (stored.keys == null) != (keys == null)) {
@@ -58,12 +73,22 @@ public final class FunctionState implements FunctionInitializationContext {
       if (keys != null && stored.keys != null) {
         Serializers.requireSameKeys(keys, stored.keys);
       }
+      changed = "its records have changed: ";
+      for (int i = 0; i < records.size(); i++) {
+        records.get(i).reading(stored.records.get(i));
+      }
       return StateSpec.Verdict.UNCHANGED;
     } catch (IncompatibleSchemaException e) {
-      return new StateSpec.Verdict(false, "its key has changed: " + e.getMessage());
+      return new StateSpec.Verdict(false, changed + e.getMessage());
     } catch (IOException e) {
       return new StateSpec.Verdict(false, "it was stored by another kind of operator");
     }
+  }
+
+  /** The schemas under which the restored records were stored; none if nothing was restored. */
+  public List<Schema> restoredRecords() throws IOException {
+    String stored = context.state().restoredSchema();
+    return stored == null ? List.of() : Json.read(Bytes.of(stored).array(), Declared.class).records;
   }
 
   public Scope scope() {

@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,9 +34,14 @@ final class StepIds {
   static Map<Step, String> of(List<Step> steps) {
     Map<Step, String> ids = new HashMap<>();
     Map<String, Integer> uses = new HashMap<>();
+    Map<List<Object>, List<Step>> places =
+        steps.stream().collect(Collectors.groupingBy(StepIds::place));
     for (Step step : steps) {
       String uid = step.uid();
-      String id = uid != null ? uid : derived(step, ids);
+      String id =
+          uid != null
+              ? uid
+              : derived(step, ids, Objects.requireNonNull(places.get(place(step))).size() > 1);
       int use = uses.merge(id, 1, Integer::sum);
       if (use > 1 && uid != null) {
         throw new RefusedException(
@@ -46,15 +53,23 @@ final class StepIds {
     return ids;
   }
 
-  private static String derived(Step step, Map<Step, String> ids) {
-    StringBuilder identity = new StringBuilder(describe(step, step.operation().identity()));
+  /** Steps of one kind that read the same steps differ only in their functions. */
+  private static List<Object> place(Step step) {
+    return List.of(
+        step.operation().name(),
+        step.inputs().stream().flatMap(List::stream).map(Feed::step).toList());
+  }
+
+  private static String derived(Step step, Map<Step, String> ids, boolean hasSiblings) {
+    StringBuilder identity =
+        new StringBuilder(describe(step, step.operation().identity(), hasSiblings));
     for (List<Feed> input : step.inputs()) {
       identity.append('|');
       for (Feed feed : input) {
         identity
             .append(ids.get(feed.step()))
             .append(feed.side())
-            .append(describe(step, feed.partitioning()));
+            .append(describe(step, feed.partitioning(), hasSiblings));
       }
     }
     String kind = step.operation().name().toLowerCase(Locale.ROOT).replaceAll("[^a-z]+", "-");
@@ -63,7 +78,7 @@ final class StepIds {
   }
 
   /** Looks through the records of the plan, down to the user's functions and values. */
-  private static String describe(Step step, @Nullable Object part) {
+  private static String describe(Step step, @Nullable Object part, boolean withCode) {
     if (part == null || part instanceof Enum<?> || part instanceof TypeInformation<?>) {
       return String.valueOf(part);
     }
@@ -71,12 +86,15 @@ final class StepIds {
       return sample(step, read.values());
     }
     if (part instanceof Serializable || !part.getClass().isRecord()) {
-      return Integer.toString(UserCode.fingerprint(step.name(), part));
+      return UserCode.fingerprint(step.name(), part)
+          + (withCode ? " " + UserCode.fingerprintOfUnnamedCode(step.name(), part) : "");
     }
     StringBuilder text = new StringBuilder(part.getClass().getSimpleName());
     for (RecordComponent component : part.getClass().getRecordComponents()) {
       try {
-        text.append('(').append(describe(step, component.getAccessor().invoke(part))).append(')');
+        text.append('(')
+            .append(describe(step, component.getAccessor().invoke(part), withCode))
+            .append(')');
       } catch (ReflectiveOperationException e) {
         throw new LinkageError(component.toString(), e);
       }

@@ -10,7 +10,9 @@ import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
 import dev.millrace.runtime.stream.host.FunctionHost;
 import dev.millrace.runtime.stream.host.StepPlan;
+import dev.millrace.runtime.stream.serializer.Schema;
 import dev.millrace.runtime.stream.serializer.Serializer;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -65,11 +67,16 @@ final class IntervalJoinOperator extends FunctionHost {
   }
 
   @Override
-  protected void prepare() {
+  protected void prepare() throws IOException {
     StateStore store = context.state();
     long span = Times.plus(join.upper(), -join.lower());
     left = new JoinSide(store.sortedSlices("left"), serializer(plan, 0), span);
     right = new JoinSide(store.sortedSlices("right"), serializer(plan, 1), span);
+    List<Schema> stored = state.restoredRecords();
+    if (!stored.isEmpty()) {
+      JoinSide.migrate(store.sortedSlices("left"), serializer(plan, 0), stored.get(0));
+      JoinSide.migrate(store.sortedSlices("right"), serializer(plan, 1), stored.get(1));
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.Slices;
 import dev.millrace.runtime.state.SortedTable;
+import dev.millrace.runtime.stream.serializer.Schema;
 import dev.millrace.runtime.stream.serializer.Serializer;
 import java.util.Objects;
 
@@ -31,6 +32,24 @@ final class JoinSide {
     this.slices = new RecentSlices<>(slices);
     this.serializer = serializer;
     this.width = Math.max(NARROWEST_SLICE_MILLIS, span / 2);
+  }
+
+  /** Rewrites restored records whose class has changed. */
+  static void migrate(Slices<SortedTable> slices, Serializer<Object> serializer, Schema stored) {
+    if (stored.equals(serializer.schema())) {
+      return;
+    }
+    Serializer.Reader<Object> reader = serializer.reading(stored);
+    ByteWriter rewritten = new ByteWriter();
+    for (long slice = slices.ceiling(Long.MIN_VALUE);
+        slice != Slices.NONE;
+        slice = slices.ceiling(slice + 1)) {
+      SortedTable table = slices.getOrCreate(slice);
+      for (table.scanAll(); table.next(); ) {
+        serializer.write(reader.read(table.value()), rewritten.reset());
+        table.put(rewritten);
+      }
+    }
   }
 
   /** Stores a record under its time, and the number of records that the key has at that time. */
