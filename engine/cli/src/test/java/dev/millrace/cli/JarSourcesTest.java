@@ -83,7 +83,22 @@ class JarSourcesTest {
                 }
                 """,
                 "META-INF/services/dev.millrace.runtime.table.TableConnector",
-                "Echo"));
+                "Echo",
+                "Mute.java",
+"""
+import java.sql.*;
+public class Mute implements Driver {
+  public Connection connect(String url, java.util.Properties info) throws SQLException {
+    throw new SQLException("the jar's driver was asked", "28000");
+  }
+  public boolean acceptsURL(String url) { return true; }
+  public DriverPropertyInfo[] getPropertyInfo(String url, java.util.Properties info) { return null; }
+  public int getMajorVersion() { return 1; }
+  public int getMinorVersion() { return 0; }
+  public boolean jdbcCompliant() { return false; }
+  public java.util.logging.Logger getParentLogger() { return null; }
+}
+"""));
     program =
         TestJars.build(
             folder,
@@ -127,6 +142,21 @@ class JarSourcesTest {
             """);
     assertPrints("+I[hiJGN]", "run", echo, "--jar", library);
     assertThat(Invocation.completed("check", echo).err()).contains("no class named 'Shout'");
+  }
+
+  @Test
+  void aDriverComesFromAJar() throws IOException {
+    Path query =
+        Files.writeString(
+            folder.resolve("driver.sql"),
+            """
+    CREATE TABLE t (n INT) WITH ('connector' = 'jdbc', 'driver' = 'Mute',
+      'url' = 'jdbc:mysql://%s/shop', 'table-name' = 't');
+    SELECT * FROM t;
+    """
+                .formatted(host));
+    assertThat(Invocation.completed("run", query, "--jar", library).err())
+        .contains("the jar's driver was asked");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.millrace.api.environment;
 
+import dev.millrace.api.typeinfo.SerializerConfig;
 import java.io.Serializable;
 import java.util.Map;
 
@@ -22,6 +23,10 @@ public final class ExecutionConfig {
 
   public GlobalJobParameters getGlobalJobParameters() {
     return parameters;
+  }
+
+  public SerializerConfig getSerializerConfig() {
+    return new SerializerConfig() {};
   }
 
   /** Accepted for Flink's sake. Objects that cannot change are never copied, and others always. */

@@ -1,6 +1,7 @@
 package dev.millrace.api.state;
 
 import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.typeinfo.TypeSerializer;
 
 /** Declares a {@link ListState}, by the type of its elements. */
 public class ListStateDescriptor<T> extends StateDescriptor<ListState<T>, T> {
@@ -10,5 +11,9 @@ public class ListStateDescriptor<T> extends StateDescriptor<ListState<T>, T> {
 
   public ListStateDescriptor(String name, Class<T> type) {
     this(name, TypeInformation.of(type));
+  }
+
+  public ListStateDescriptor(String name, TypeSerializer<T> values) {
+    this(name, values.type());
   }
 }

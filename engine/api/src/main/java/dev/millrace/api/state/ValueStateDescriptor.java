@@ -1,6 +1,7 @@
 package dev.millrace.api.state;
 
 import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.typeinfo.TypeSerializer;
 
 /** Declares a {@link ValueState}. */
 public class ValueStateDescriptor<T> extends StateDescriptor<ValueState<T>, T> {
@@ -10,5 +11,9 @@ public class ValueStateDescriptor<T> extends StateDescriptor<ValueState<T>, T> {
 
   public ValueStateDescriptor(String name, Class<T> type) {
     this(name, TypeInformation.of(type));
+  }
+
+  public ValueStateDescriptor(String name, TypeSerializer<T> values) {
+    this(name, values.type());
   }
 }

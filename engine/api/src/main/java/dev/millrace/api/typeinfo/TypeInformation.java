@@ -37,6 +37,10 @@ public class TypeInformation<T> implements Serializable {
     return hint.getTypeInfo();
   }
 
+  public TypeSerializer<T> createSerializer(SerializerConfig config) {
+    return new TypeSerializer<>(this);
+  }
+
   /** Never a primitive class. */
   public Class<T> getTypeClass() {
     return typeClass;

@@ -1,7 +1,16 @@
 package dev.millrace.api.typeinfo;
 
-/** Lets a window assigner written for Flink compile. The engine makes all serializers itself. */
-@SuppressWarnings("unused") // The type parameter is Flink's.
-public abstract class TypeSerializer<T> {
-  protected TypeSerializer() {}
+import java.io.Serializable;
+
+/** Stands for a type where Flink's API asks for a serializer. The engine makes the real ones. */
+public class TypeSerializer<T> implements Serializable {
+  private final TypeInformation<T> type;
+
+  public TypeSerializer(TypeInformation<T> type) {
+    this.type = type;
+  }
+
+  public TypeInformation<T> type() {
+    return type;
+  }
 }

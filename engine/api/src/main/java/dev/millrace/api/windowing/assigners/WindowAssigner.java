@@ -6,6 +6,7 @@ import dev.millrace.api.windowing.triggers.Trigger;
 import dev.millrace.api.windowing.windows.Window;
 import java.io.Serializable;
 import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 /** Says which windows a record belongs to. */
 public abstract class WindowAssigner<T, W extends Window> implements Serializable {
@@ -17,8 +18,8 @@ public abstract class WindowAssigner<T, W extends Window> implements Serializabl
   public abstract boolean isEventTime();
 
   /** Never called. It is here for assigners that override it for Flink. */
-  public TypeSerializer<W> getWindowSerializer(ExecutionConfig config) {
-    return new TypeSerializer<>() {};
+  public @Nullable TypeSerializer<W> getWindowSerializer(ExecutionConfig config) {
+    return null;
   }
 
   /** Tells the processing time. */

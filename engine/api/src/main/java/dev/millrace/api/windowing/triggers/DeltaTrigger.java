@@ -4,6 +4,7 @@ import dev.millrace.api.functions.windowing.DeltaFunction;
 import dev.millrace.api.state.ValueState;
 import dev.millrace.api.state.ValueStateDescriptor;
 import dev.millrace.api.typeinfo.TypeInformation;
+import dev.millrace.api.typeinfo.TypeSerializer;
 import dev.millrace.api.windowing.windows.Window;
 import java.io.IOException;
 
@@ -19,10 +20,9 @@ public final class DeltaTrigger<T, W extends Window> extends Trigger<T, W> {
     this.reference = new ValueStateDescriptor<>("$reference", type);
   }
 
-  /** Takes the records' type where Flink takes their serializer. */
   public static <T, W extends Window> DeltaTrigger<T, W> of(
-      double threshold, DeltaFunction<T> distance, TypeInformation<T> type) {
-    return new DeltaTrigger<>(threshold, distance, type);
+      double threshold, DeltaFunction<T> distance, TypeSerializer<T> records) {
+    return new DeltaTrigger<>(threshold, distance, records.type());
   }
 
   @Override

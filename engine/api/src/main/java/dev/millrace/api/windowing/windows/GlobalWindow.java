@@ -1,5 +1,6 @@
 package dev.millrace.api.windowing.windows;
 
+import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.typeinfo.TypeSerializer;
 
 /** The one window that never ends. */
@@ -23,5 +24,9 @@ public final class GlobalWindow extends Window {
   }
 
   /** What an assigner written for Flink returns from {@code getWindowSerializer}. */
-  public static final class Serializer extends TypeSerializer<GlobalWindow> {}
+  public static final class Serializer extends TypeSerializer<GlobalWindow> {
+    public Serializer() {
+      super(TypeInformation.of(GlobalWindow.class));
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.api.windowing.windows;
 
+import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.typeinfo.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,5 +57,9 @@ public final class TimeWindow extends Window {
   }
 
   /** What an assigner written for Flink returns from {@code getWindowSerializer}. */
-  public static final class Serializer extends TypeSerializer<TimeWindow> {}
+  public static final class Serializer extends TypeSerializer<TimeWindow> {
+    public Serializer() {
+      super(TypeInformation.of(TimeWindow.class));
+    }
+  }
 }

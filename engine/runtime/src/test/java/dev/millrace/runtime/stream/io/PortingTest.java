@@ -257,7 +257,11 @@ class PortingTest {
             all(
                 env.fromData(1, 2, 7, 8, 20)
                     .windowAll(GlobalWindows.create())
-                    .trigger(DeltaTrigger.of(5, (first, second) -> second - first, Types.INT))
+                    .trigger(
+                        DeltaTrigger.of(
+                            5,
+                            (first, second) -> second - first,
+                            Types.INT.createSerializer(env.getConfig().getSerializerConfig())))
                     .evictor(
                         DeltaEvictor.<Integer, dev.millrace.api.windowing.windows.GlobalWindow>of(
                             6, (first, second) -> second - first))
