@@ -8,6 +8,8 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -151,7 +153,17 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  private void helm(String... arguments) {
+  /** Where pods reach this machine: its address on the way to the API server. Nothing is sent. */
+  String hostAddress() {
+    try (DatagramSocket route = new DatagramSocket()) {
+      route.connect(new InetSocketAddress(client.getMasterUrl().getHost(), 443));
+      return route.getLocalAddress().getHostAddress();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void helm(String... arguments) {
     run("helm", OPERATOR_NAMESPACE, "", arguments).orFail();
   }
 

@@ -55,17 +55,27 @@ final class FileSource implements Source {
 
   @Override
   public SourceReader createReader(SubtaskContext context) {
-    return new Reader();
+    return new Reader(context);
   }
 
   /** All files of a subtask share a decoder, which keeps what it has learnt about their records. */
   private final class Reader implements SourceReader {
-    private final Decoder decoder =
-        decoding
-            .decoders()
-            .create(decoded.stream().mapToInt(stored::indexOf).toArray(), new Notices(this::tell));
+    private final Decoder decoder;
+    private final RecordSize recordSize = new RecordSize();
     private String place = "";
     private LongSupplier line = () -> 0;
+
+    Reader(SubtaskContext context) {
+      int[] wanted = decoded.stream().mapToInt(stored::indexOf).toArray();
+      decoder =
+          decoding.decoders().create(wanted, new Notices(this::tell, context::countUnreadable));
+    }
+
+    @Override
+    public long backlog(Split split) {
+      FilePosition position = FilePosition.decode(split.position());
+      return recordSize.recordsIn(position.size() - position.offset());
+    }
 
     @Override
     public SplitReader open(Split split) {
@@ -85,6 +95,7 @@ final class FileSource implements Source {
           position,
           decoder,
           output,
+          recordSize,
           records -> {
             place = split.id();
             line = records::line;

@@ -31,20 +31,26 @@ final class FileSplitReader implements SplitReader {
   private final FilePosition start;
   private final List<OutputColumn> output;
   private final Consumer<RecordStream> beforeReading;
+  private final RecordSize recordSize;
   private final boolean compressed;
   private final FileChannel channel;
   private final InputStream in;
   private final RecordStream records;
+
+  /** How many of the file's bytes, as they are stored, have been read. */
+  private long consumed;
 
   FileSplitReader(
       Path file,
       FilePosition start,
       Decoder decoder,
       List<OutputColumn> output,
+      RecordSize recordSize,
       Consumer<RecordStream> beforeReading) {
     this.file = file;
     this.start = start;
     this.output = output;
+    this.recordSize = recordSize;
     this.beforeReading = beforeReading;
     String name = file.getFileName().toString();
     String extension = name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
@@ -57,6 +63,7 @@ final class FileSplitReader implements SplitReader {
     try {
       this.channel = FileChannel.open(file);
       this.in = open(extension);
+      this.consumed = start.offset() == 0 ? 0 : channel.position();
     } catch (IOException e) {
       throw FileErrors.cannot("read", file, e);
     }
@@ -115,6 +122,9 @@ final class FileSplitReader implements SplitReader {
     RowBatch decoded;
     try {
       decoded = records.read();
+      long reached = compressed ? channel.position() : records.offset();
+      recordSize.observe(decoded.size(), reached - consumed);
+      consumed = reached;
     } catch (IOException e) {
       throw FileErrors.cannot("read", file, e);
     } catch (MillraceException e) {
@@ -131,6 +141,11 @@ final class FileSplitReader implements SplitReader {
       columns[i] = output.get(i).of(decoded);
     }
     return new RowBatch(columns, decoded.changes(), decoded.size());
+  }
+
+  @Override
+  public long backlog() {
+    return recordSize.recordsIn(start.size() - consumed);
   }
 
   @Override

@@ -73,7 +73,17 @@ record LineSource(List<Source> tables, ClassLoader userClasses) implements Sourc
   public SourceReader createReader(SubtaskContext context) throws IOException {
     SourceReader rows = tables.get(0).createReader(context);
     Thread.currentThread().setContextClassLoader(userClasses);
-    return split -> new Lines(rows.open(split));
+    return new SourceReader() {
+      @Override
+      public SplitReader open(Split split) throws IOException {
+        return new Lines(rows.open(split));
+      }
+
+      @Override
+      public long backlog(Split split) {
+        return rows.backlog(split);
+      }
+    };
   }
 
   private record Lines(SplitReader rows) implements SplitReader {
@@ -90,6 +100,11 @@ record LineSource(List<Source> tables, ClassLoader userClasses) implements Sourc
           row ->
               new String(text.data, text.starts[row], text.lengths[row], StandardCharsets.UTF_8));
       return new ObjectBatch(lines, null, lines.length);
+    }
+
+    @Override
+    public long backlog() {
+      return rows.backlog();
     }
 
     @Override

@@ -78,6 +78,22 @@ class FileSourceTest {
   }
 
   @Test
+  void theBacklogIsEstimatedFromTheRecordsReadSoFar() throws IOException {
+    write("a.csv", "1,abc\n".repeat(100_000));
+    write("b.csv", "2,abc\n".repeat(500));
+    List<Split> splits = discover(source());
+    SourceReader files = source().createReader(FakeContext.ofClaim(1));
+    assertThat(files.backlog(splits.get(1))).isEqualTo(SplitReader.UNKNOWN_BACKLOG);
+
+    SplitReader first = files.open(splits.get(0));
+    int read = first.poll().size();
+
+    assertThat(first.backlog()).isPositive().isEqualTo(100_000 - read);
+    assertThat(files.backlog(splits.get(1))).isEqualTo(500);
+    first.close();
+  }
+
+  @Test
   void listsVisibleFilesInNameOrder() throws IOException {
     for (String name : List.of("b", "a/2", "a/1", ".hidden", "_SUCCESS", "_tmp/x", "a/.part")) {
       write(name, "1,a");
