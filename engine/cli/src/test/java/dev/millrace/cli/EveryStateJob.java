@@ -43,6 +43,7 @@ import java.util.Map;
  * Uses every kind of state on the numbers below a limit, each of which is its own event time. Its
  * output does not depend on timing or parallelism. It never ends, as that would drop timers.
  */
+@SuppressWarnings("SameNameButDifferent") // Each kind of function has its own Context.
 public final class EveryStateJob {
   static final int COUNT = 1200;
   static final int KEYS = 6;

@@ -14,6 +14,7 @@ import dev.millrace.runtime.storage.Storage;
 import dev.millrace.testservers.S3Server;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,7 +116,7 @@ public class Mute implements Driver {
                     "")));
     script = Files.writeString(folder.resolve("shout.sql"), SCRIPT);
     tls = selfSigned();
-    server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(tls));
     server.createContext("/", JarSourcesTest::answer);
     server.start();

@@ -96,7 +96,7 @@ class JavaJobIT {
   private static void assertExact(List<String> published) {
     List<String> alerts =
         published.stream()
-            .sorted(Comparator.comparingLong(alert -> Long.parseLong(alert.split(" ")[5])))
+            .sorted(Comparator.comparingLong(alert -> Long.parseLong(alert.split(" ", -1)[5])))
             .toList();
     int upgrade = (int) alerts.stream().filter(alert -> alert.split(" ").length == 6).count();
     assertThat(upgrade).isBetween(1, alerts.size() - 20);

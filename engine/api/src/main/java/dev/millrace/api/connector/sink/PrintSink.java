@@ -3,7 +3,7 @@ package dev.millrace.api.connector.sink;
 import dev.millrace.api.plan.Print;
 
 /** What {@code print()} and {@code printToErr()} do, for {@code sinkTo}. */
-@SuppressWarnings("unused") // The type parameter is Flink's.
+@SuppressWarnings("UnusedTypeParameter") // The type parameter is Flink's.
 public final class PrintSink<T> {
   private final Print print;
 
