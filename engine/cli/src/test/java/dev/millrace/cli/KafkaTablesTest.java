@@ -48,9 +48,7 @@ class KafkaTablesTest extends KafkaFixture {
     assertThat(record.key()).isEqualTo("{\"id\":7}");
     assertThat(record.value()).isEqualTo("{\"name\":\"Zoë \\\"Z\\\"\"}");
     assertThat(record.timestamp()).isEqualTo(1704164645678L);
-    assertThat(record.headers())
-        .containsExactlyInAnyOrder(
-            new RecordHeader("a", new byte[] {'A'}), new RecordHeader("none", (byte[]) null));
+    assertThat(record.headers()).containsExactlyInAnyOrder(new RecordHeader("a", new byte[] {'A'}));
 
     broker.send(
         List.of(

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kafka.server.KafkaConfig;
@@ -209,6 +210,12 @@ public final class KafkaBroker implements AutoCloseable {
   /** All that a plain {@code read_committed} consumer sees in the topic now. */
   public List<ConsumerRecord<String, String>> records(String topic) {
     List<ConsumerRecord<String, String>> records = new ArrayList<>();
+    forEachRecord(topic, records::add);
+    return records;
+  }
+
+  /** As {@link #records}, for more than fits in memory. */
+  public void forEachRecord(String topic, Consumer<ConsumerRecord<String, String>> action) {
     try (KafkaConsumer<String, String> consumer = consumer()) {
       List<TopicPartition> partitions =
           consumer.partitionsFor(topic).stream()
@@ -218,10 +225,9 @@ public final class KafkaBroker implements AutoCloseable {
       Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
       while (ends.entrySet().stream()
           .anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
-        consumer.poll(Duration.ofMillis(100)).forEach(records::add);
+        consumer.poll(Duration.ofMillis(100)).forEach(action);
       }
     }
-    return records;
   }
 
   /** The values of {@link #records}. */

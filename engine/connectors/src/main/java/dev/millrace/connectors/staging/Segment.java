@@ -8,6 +8,7 @@ import dev.millrace.runtime.checkpoint.OutputFiles;
 import dev.millrace.runtime.storage.Documents;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ public record Segment(
     int checksum,
     byte @Nullable [] inline) {
 
+  private static final int READ_BYTES = 64 << 10;
+
   /** Names the line of segments that this one belongs to, in letters, digits and dashes. */
   public String stream() {
     return lineage + "-" + sinkNumber + "-" + subtask;
@@ -46,15 +49,27 @@ public record Segment(
 
   /** What the recorder wrote. Throws {@link DamagedStateException} if that is lost. */
   public byte[] content(Storage storage) throws IOException {
+    ByteWriter content = new ByteWriter();
+    read(storage, content);
+    return content.toArray();
+  }
+
+  /** As {@link #content}, into a buffer that is used again. */
+  public void read(Storage storage, ByteWriter buffer) throws IOException {
+    buffer.reset();
     if (inline != null) {
-      return inline;
+      buffer.write(inline);
+      return;
     }
-    try {
-      byte[] content = storage.read(path());
-      if (checksum(content, content.length) != checksum) {
+    try (InputStream in = storage.open(path(), 0)) {
+      for (int count = 0;
+          count >= 0;
+          count = in.read(buffer.reserve(READ_BYTES), buffer.size(), READ_BYTES)) {
+        buffer.setSize(buffer.size() + count);
+      }
+      if (checksum(buffer.array(), buffer.size()) != checksum) {
         throw Documents.damaged(storage.describe(path()), "its checksum does not match");
       }
-      return content;
     } catch (NoSuchFileException missing) {
       throw Documents.damaged(
           storage.describe(path()), "the file is missing, and held unpublished output");

@@ -13,6 +13,8 @@ final class LogLevels {
       Map.ofEntries(
           Map.entry("org.apache", Level.WARN),
           Map.entry("org.apache.calcite", Level.ERROR),
+          // It warns of every failed connection; the connector reports an outage once.
+          Map.entry("org.apache.kafka", Level.ERROR),
           Map.entry("org.mariadb", Level.ERROR),
           Map.entry("org.postgresql", Level.WARN),
           Map.entry("io.fabric8", Level.WARN),

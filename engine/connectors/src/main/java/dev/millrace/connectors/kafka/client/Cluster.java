@@ -6,6 +6,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -15,8 +17,8 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +65,9 @@ public final class Cluster {
 
   public int property(String name, int fallback) {
     String text = properties.get(name);
-    return text == null ? fallback : Integer.parseInt(text.strip());
+    return text == null
+        ? fallback
+        : (int) Math.min(Long.parseLong(text.strip()), Integer.MAX_VALUE);
   }
 
   /** A setting's key as the user writes it, in quotes. */
@@ -104,10 +108,12 @@ public final class Cluster {
         () -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()));
   }
 
-  /** Waits for an admin client's answer, and throws Kafka's own exceptions. */
-  public static <T> T await(KafkaFuture<T> answer) {
+  /** Waits for a client's answer, and throws Kafka's own exceptions. */
+  public static <T> T await(Future<T> answer) {
     try {
-      return answer.get();
+      return answer.get(ATTEMPT.plusSeconds(1).toMillis(), TimeUnit.MILLISECONDS);
+    } catch (java.util.concurrent.TimeoutException e) {
+      throw new TimeoutException(e);
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     } catch (ExecutionException e) {

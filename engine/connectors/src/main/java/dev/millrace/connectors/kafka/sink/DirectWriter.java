@@ -93,7 +93,7 @@ final class DirectWriter implements SinkWriter, Callback {
 
   private void sendEncoded() throws IOException {
     requireNoFailure();
-    MessageReader records = new MessageReader(encoded.array(), encoded.size());
+    MessageReader records = new MessageReader(encoded);
     long count = 0;
     try {
       for (; records.hasNext(); count++) {
@@ -118,9 +118,7 @@ final class DirectWriter implements SinkWriter, Callback {
       // The outage decides when to give up, so the producer never does.
       producer =
           cluster.producer(
-              Map.of(
-                  "batch.size", "65536", "delivery.timeout.ms", String.valueOf(Integer.MAX_VALUE)),
-              Map.of());
+              Map.of("delivery.timeout.ms", String.valueOf(Integer.MAX_VALUE)), Map.of());
     }
     Exception problem = offer(record);
     if (problem != null) {

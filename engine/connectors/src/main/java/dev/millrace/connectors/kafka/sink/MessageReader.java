@@ -3,6 +3,7 @@ package dev.millrace.connectors.kafka.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Words;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,8 +17,8 @@ final class MessageReader {
   private final ByteReader in;
   private String topic = "";
 
-  MessageReader(byte[] content, int length) {
-    in = new ByteReader().point(content, 0, length);
+  MessageReader(ByteWriter content) {
+    in = new ByteReader().point(content.array(), 0, content.size());
   }
 
   boolean hasNext() {

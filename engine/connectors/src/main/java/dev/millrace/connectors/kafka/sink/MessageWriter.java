@@ -149,8 +149,7 @@ public final class MessageWriter {
         : Bytes.of(Arrays.copyOfRange(out.array(), keyStart, keyStart + keyLength));
   }
 
-  /** The error for the current record. The problem goes on from a colon, without a full stop. */
-  public MillraceException refuse(String problem) {
+  private MillraceException refuse(String problem) {
     Bytes key = key();
     return new MillraceException(
         "%s cannot write record %d of subtask %d since the job's last start%s: %s."

@@ -4,6 +4,7 @@ import dev.millrace.connectors.kafka.client.Cluster;
 import dev.millrace.connectors.kafka.client.Outage;
 import dev.millrace.connectors.staging.Destination;
 import dev.millrace.connectors.staging.Segment;
+import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.connector.Publisher;
 import dev.millrace.runtime.storage.DamagedStateException;
 import dev.millrace.runtime.storage.Storage;
@@ -28,6 +29,7 @@ import org.apache.kafka.common.errors.NetworkException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,7 @@ import org.slf4j.LoggerFactory;
  */
 final class TransactionCourier implements Destination.Courier {
   private static final Logger LOG = LoggerFactory.getLogger(TransactionCourier.class);
+  private static final int WINDOW_RECORDS = 2048;
   private static final int FEWEST_BYTES = 16 << 10;
   private static final int MOST_BYTES = 8 << 20;
 
@@ -46,6 +49,7 @@ final class TransactionCourier implements Destination.Courier {
   private final Storage storage;
   private final CommitNotes notes;
   private final Outage outage;
+  private final ByteWriter content = new ByteWriter();
   private volatile @Nullable Producer<byte[], byte[]> producer;
   private String id = "";
 
@@ -102,11 +106,10 @@ final class TransactionCourier implements Destination.Courier {
     if (from == Marker.WHOLE) {
       return;
     }
-    byte[] content = content(segment);
-    MessageReader records = new MessageReader(content, content.length);
+    load(segment);
+    MessageReader records = new MessageReader(content);
     if (marker == null) {
-      markerPlace =
-          new TopicPartition(new MessageReader(content, content.length).next().topic(), 0);
+      markerPlace = new TopicPartition(new MessageReader(content).next().topic(), 0);
       fenced.beginTransaction();
       commit(fenced, Marker.NOTHING, null);
     }
@@ -116,10 +119,7 @@ final class TransactionCourier implements Destination.Courier {
     while (records.hasNext()) {
       long limit = (long) records.position() + transactionBytes;
       fenced.beginTransaction();
-      while (records.hasNext() && records.position() < limit) {
-        // A record that fails makes the commit fail.
-        Future<?> unused = fenced.send(records.next());
-      }
+      send(fenced, records, limit);
       int bytes = records.hasNext() ? records.position() : Marker.WHOLE;
       commit(fenced, new Marker(segment.claim(), segment.sequence(), bytes), segment);
       transactionBytes = Math.min(MOST_BYTES, transactionBytes + transactionBytes / 4);
@@ -127,10 +127,25 @@ final class TransactionCourier implements Destination.Courier {
     }
   }
 
+  /** Stays just ahead of the broker, since the collector copies what it has not acknowledged. */
+  private static void send(Producer<byte[], byte[]> open, MessageReader records, long limit) {
+    Future<?> earlier = null;
+    for (int count = 1; records.hasNext() && records.position() < limit; count++) {
+      // A record that fails makes the commit fail.
+      Future<?> sent = open.send(records.next());
+      if (count % WINDOW_RECORDS == 0) {
+        if (earlier != null) {
+          Cluster.await(earlier);
+        }
+        earlier = sent;
+      }
+    }
+  }
+
   /** If another publisher has just delivered the segment and deleted it, its marker shows that. */
-  private byte[] content(Segment segment) throws IOException {
+  private void load(Segment segment) throws IOException {
     try {
-      return segment.content(storage);
+      segment.read(storage, content);
     } catch (DamagedStateException e) {
       close();
       fence();
@@ -157,15 +172,16 @@ final class TransactionCourier implements Destination.Courier {
 
   /** Ends whatever transaction the id has open, shuts out its producer, and reads the marker. */
   private Producer<byte[], byte[]> fence() {
-    Producer<byte[], byte[]> fresh =
-        writing
-            .cluster()
-            .producer(
-                Map.of("batch.size", "262144", "linger.ms", "20", "send.buffer.bytes", "-1"),
-                Map.of("transactional.id", id, "enable.idempotence", "true", "acks", "all"));
-    producer = fresh;
     Admin admin = writing.cluster().admin();
     try {
+      Producer<byte[], byte[]> fresh =
+          writing
+              .cluster()
+              .producer(
+                  Map.of(
+                      "batch.size", String.valueOf(batchBytes(admin)), "send.buffer.bytes", "-1"),
+                  Map.of("transactional.id", id, "enable.idempotence", "true", "acks", "all"));
+      producer = fresh;
       fresh.initTransactions();
       marker = null;
       Cluster.await(
@@ -178,6 +194,23 @@ final class TransactionCourier implements Destination.Courier {
     } finally {
       Cluster.closeQuietly(() -> admin.close(Duration.ZERO));
     }
+  }
+
+  /** Large batches cost least, but the producer holds a whole one for each partition. */
+  private int batchBytes(Admin admin) {
+    int partitions;
+    try {
+      partitions =
+          Cluster.await(admin.describeTopics(writing.topics()).allTopicNames()).values().stream()
+              .mapToInt(topic -> topic.partitions().size())
+              .sum();
+    } catch (UnknownTopicOrPartitionException e) {
+      // Output from before an edit may be for other topics.
+      partitions = 0;
+    }
+    int buffer = writing.cluster().property("buffer.memory", 32 << 20);
+    return Math.max(
+        16 << 10, Math.min(256 << 10, buffer / 2 / (partitions == 0 ? 256 : partitions)));
   }
 
   private void noteMarker(TopicPartition place, @Nullable OffsetAndMetadata committed) {

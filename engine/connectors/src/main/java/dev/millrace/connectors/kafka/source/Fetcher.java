@@ -20,7 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The thread that owns a subtask's consumer, and fills its partitions' queues within a budget. */
 final class Fetcher {
-  private static final long BUDGET_BYTES = 8L << 20;
+  /**
+   * Small, since the collector copies each queued record. The rest waits in the consumer as bytes.
+   */
+  private static final long BUDGET_BYTES = 1L << 20;
+
+  private static final int FETCH_BYTES = 8 << 20;
   private static final int CONSUMER_BUFFER_BYTES = 32 << 20;
   private static final Duration LONG_POLL = Duration.ofSeconds(1);
   private static final Duration SHORT_POLL = Duration.ofMillis(20);
@@ -101,8 +106,8 @@ final class Fetcher {
         .consumer(
             Map.of(
                 "isolation.level", "read_committed",
-                "max.poll.records", "2048",
-                "fetch.max.bytes", String.valueOf(BUDGET_BYTES),
+                "max.poll.records", "1024",
+                "fetch.max.bytes", String.valueOf(FETCH_BYTES),
                 "max.partition.fetch.bytes", String.valueOf(perPartition),
                 "receive.buffer.bytes", "-1"),
             Map.of(

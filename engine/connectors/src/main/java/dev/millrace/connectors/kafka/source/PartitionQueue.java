@@ -57,18 +57,28 @@ final class PartitionQueue {
   }
 
   void add(List<ConsumerRecord<byte[], byte[]>> records, long after) {
-    long size = OVERHEAD_BYTES;
+    long size = 0;
+    int from = 0;
     int count = 0;
     for (ConsumerRecord<byte[], byte[]> record : records) {
       if (record.offset() >= stop) {
         break;
       }
+      if (size >= BATCH_BYTES) {
+        add(new Run(records.subList(from, count), record.offset(), size));
+        from = count;
+        size = 0;
+      }
       size += weight(record);
       count++;
     }
-    fetched = Math.min(after, stop);
-    bytes.addAndGet(size);
-    runs.add(new Run(records.subList(0, count), fetched, size));
+    add(new Run(records.subList(from, count), Math.min(after, stop), size + OVERHEAD_BYTES));
+  }
+
+  private void add(Run run) {
+    fetched = run.next;
+    bytes.addAndGet(run.bytes);
+    runs.add(run);
   }
 
   /** Notes the offset that the partition's next record will get, as of the given time. */
@@ -82,20 +92,19 @@ final class PartitionQueue {
 
   /** Hands out up to so many records, and moves the position past them. */
   List<ConsumerRecord<byte[], byte[]>> take(int most) {
-    List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>(most);
+    List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
     long size = 0;
-    for (Run run = runs.peek(); run != null; run = runs.peek()) {
-      for (; taken < run.records.size(); taken++) {
-        ConsumerRecord<byte[], byte[]> record = run.records.get(taken);
-        if (batch.size() == most || size >= BATCH_BYTES) {
-          next = record.offset();
-          return batch;
-        }
-        batch.add(record);
-        size += weight(record);
+    for (Run run = runs.peek(); run != null && size < BATCH_BYTES; run = runs.peek()) {
+      int to = Math.min(run.records.size(), taken + most - batch.size());
+      batch.addAll(run.records.subList(taken, to));
+      if (to < run.records.size()) {
+        taken = to;
+        next = run.records.get(to).offset();
+        break;
       }
       runs.remove();
       bytes.addAndGet(-run.bytes);
+      size += run.bytes;
       next = run.next;
       taken = 0;
     }

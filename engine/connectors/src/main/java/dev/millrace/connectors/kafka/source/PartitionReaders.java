@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
  * outage.
  */
 final class PartitionReaders implements SourceReader {
-  private static final long ENDS_MILLIS = 1000;
+  private static final long ENDS_MILLIS = 1500;
 
   /** Only for watermark generators that go by the clock: a record wakes the subtask at once. */
-  private static final long REVISIT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final long REVISIT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private interface Work {
     void run() throws InterruptedException;

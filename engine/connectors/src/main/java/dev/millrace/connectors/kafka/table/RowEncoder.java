@@ -77,11 +77,11 @@ final class RowEncoder implements MessageEncoder {
     out.end();
   }
 
+  /** As in Flink, a header with a NULL in it is left out. */
   private void header(@Nullable Object name, @Nullable Object value) {
-    if (name == null) {
-      throw out.refuse("one of its headers has NULL for a name. Leave that header out");
+    if (name instanceof Bytes key && value instanceof Bytes content) {
+      out.header(key.toArray(), content.toArray());
     }
-    out.header(((Bytes) name).toArray(), value == null ? null : ((Bytes) value).toArray());
   }
 
   private String topic(RowBatch rows, int row) {

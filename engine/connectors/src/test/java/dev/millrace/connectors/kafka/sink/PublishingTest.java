@@ -1,0 +1,211 @@
+package dev.millrace.connectors.kafka.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.connectors.kafka.client.Cluster;
+import dev.millrace.connectors.option.Options;
+import dev.millrace.connectors.testing.StagingContext;
+import dev.millrace.runtime.connector.Publisher;
+import dev.millrace.runtime.connector.Sink;
+import dev.millrace.runtime.connector.SinkWriter;
+import dev.millrace.runtime.storage.DamagedStateException;
+import dev.millrace.runtime.storage.MemoryStorage;
+import dev.millrace.runtime.storage.Storage;
+import dev.millrace.runtime.stream.batch.ObjectBatch;
+import dev.millrace.runtime.stream.batch.ObjectBatchBuilder;
+import dev.millrace.testservers.KafkaBroker;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.admin.Admin;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Publishes staged output to a real broker while publishers fail, overlap and come late. */
+class PublishingTest {
+  private static final AtomicInteger NAMES = new AtomicInteger();
+  private static KafkaBroker broker;
+
+  private final String topic = "out" + NAMES.incrementAndGet();
+  private final Storage storage = new MemoryStorage();
+  private final List<String> written = new ArrayList<>();
+  private final List<Publisher> publishers = new ArrayList<>();
+  private SinkWriter writer;
+
+  @BeforeAll
+  static void startBroker() {
+    broker = KafkaBroker.start();
+  }
+
+  @AfterAll
+  static void stopBroker() {
+    broker.close();
+  }
+
+  @BeforeEach
+  void createWriter() throws IOException {
+    broker.createTopic(topic, 1);
+    writer =
+        sink(Writing.Unconfirmed.FAIL).createWriter(new StagingContext(topic, storage, () -> {}));
+  }
+
+  @AfterEach
+  void close() throws IOException {
+    publishers.forEach(Publisher::close);
+    writer.close();
+  }
+
+  @Test
+  void aPieceAppearsOnceWhereverItsPublisherDies() throws IOException {
+    // Each call to the storage is a step: reading, noting the commit, and deleting after it.
+    for (int step = 1; step <= 5; step++) {
+      byte[] first = stage(2);
+      byte[] second = stage(5000);
+      Publisher dying = publisher(failingAt(step));
+      assertThatThrownBy(
+              () -> {
+                dying.publish(first);
+                dying.publish(second);
+              })
+          .hasMessage("dead");
+      Publisher next = publisher(storage);
+      next.publish(first);
+      next.publish(second);
+      assertThat(broker.values(topic)).isEqualTo(written);
+    }
+  }
+
+  @Test
+  void aStalledPublisherDoublesNothing() throws Exception {
+    Publisher stalled = publisher(storage);
+    stalled.publish(stage(1));
+    byte[] small = stage(3);
+    byte[] large = stage(5000);
+    Publisher current = publisher(storage);
+    current.publish(small);
+    current.publish(large);
+
+    stalled.publish(small);
+    stalled.publish(large);
+    current.publish(stage(2));
+
+    assertThat(broker.values(topic)).isEqualTo(written);
+  }
+
+  @Test
+  void publishersThatOverlapDoubleNothing() throws Exception {
+    List<byte[]> pieces = List.of(stage(5000), stage(2), stage(5000));
+    ExecutorService threads = Executors.newFixedThreadPool(2);
+    List<Callable<Publisher>> both = new ArrayList<>();
+    for (Publisher publisher : List.of(publisher(storage), publisher(storage))) {
+      both.add(
+          () -> {
+            for (byte[] piece : pieces) {
+              publisher.publish(piece);
+            }
+            return publisher;
+          });
+    }
+    for (Future<Publisher> done : threads.invokeAll(both)) {
+      done.get();
+    }
+    threads.shutdown();
+    assertThat(broker.values(topic)).isEqualTo(written);
+  }
+
+  @Test
+  void anExpiredMarkerLeavesOnlyTheLastCommitInDoubt() throws Exception {
+    byte[] earlier = stage(1);
+    byte[] last = stage(1);
+    Publisher before = publisher(storage);
+    before.publish(earlier);
+    before.publish(last);
+    byte[] waiting = stage(1);
+    try (Admin admin = broker.admin()) {
+      admin.deleteConsumerGroups(List.of("millrace-" + topic + "-0-0")).all().get();
+    }
+
+    Publisher after = publisher(storage);
+    after.publish(earlier);
+    assertThatThrownBy(() -> after.publish(last))
+        .isInstanceOf(DamagedStateException.class)
+        .hasMessageContainingAll("cannot tell whether segment 2", "'option' to 'publish'");
+    Publisher skipping =
+        sink(Writing.Unconfirmed.SKIP).createPublisher(new Publisher.Context(storage, true));
+    publishers.add(skipping);
+    skipping.publish(last);
+    publisher(storage).publish(waiting);
+
+    assertThat(broker.values(topic)).isEqualTo(written);
+  }
+
+  @Test
+  void aLostFileIsNamed() throws IOException {
+    byte[] piece = stage(5000);
+    storage.delete("output/" + storage.list("output").get(0));
+    assertThatThrownBy(() -> publisher(storage).publish(piece))
+        .isInstanceOf(DamagedStateException.class)
+        .hasMessageContaining("held unpublished output");
+  }
+
+  /** Few records stay in the piece, and many go to a file. */
+  private byte[] stage(int records) throws IOException {
+    ObjectBatchBuilder batch = new ObjectBatchBuilder();
+    for (int i = 0; i < records; i++) {
+      written.add("record " + written.size());
+      batch.add(written.get(written.size() - 1), ObjectBatch.NO_TIME);
+    }
+    writer.write(batch.build());
+    List<byte[]> pieces = writer.stage();
+    assertThat(pieces).hasSize(1);
+    return pieces.get(0);
+  }
+
+  private Publisher publisher(Storage seen) {
+    publishers.add(
+        sink(Writing.Unconfirmed.FAIL).createPublisher(new Publisher.Context(seen, true)));
+    return publishers.get(publishers.size() - 1);
+  }
+
+  private Sink sink(Writing.Unconfirmed unconfirmed) {
+    Options options = new Options(Map.of("bootstrap.servers", broker.address()));
+    Cluster cluster = new Cluster("The sink", options, getClass().getClassLoader());
+    return new Writing(cluster, List.of(topic), true, "millrace", unconfirmed, "'option'", null)
+        .sink(
+            (context, out) ->
+                batch ->
+                    index -> {
+                      out.begin(topic);
+                      out.beginValue()
+                          .write(((String) ((ObjectBatch) batch).values()[index]).getBytes(UTF_8));
+                      out.endValue();
+                      out.end();
+                    });
+  }
+
+  private Storage failingAt(int call) {
+    AtomicInteger calls = new AtomicInteger();
+    return (Storage)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {Storage.class},
+            (proxy, method, arguments) -> {
+              if (!method.getName().equals("list") && calls.incrementAndGet() == call) {
+                throw new IOException("dead");
+              }
+              return method.invoke(storage, arguments);
+            });
+  }
+}
