@@ -15,9 +15,6 @@ watchNamespaces: []
 replicas: 1
 leaderElection: true
 
-# How long each step of a handover, and the deletion of a job, may take unless the job says.
-handoverTimeoutSeconds: 300
-
 autoscaler:
   # How long an overload must last before a job grows. Shrinking waits four times as long.
   windowSeconds: 30

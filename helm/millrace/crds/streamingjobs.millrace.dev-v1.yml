@@ -120,57 +120,80 @@ spec:
                 items:
                   properties:
                     name:
+                      description: See `kubectl explain pod.spec.containers.env.name`.
                       type: string
                     value:
+                      description: See `kubectl explain pod.spec.containers.env.value`.
                       type: string
                     valueFrom:
+                      description: See `kubectl explain pod.spec.containers.env.valueFrom`.
                       properties:
                         configMapKeyRef:
+                          description: See `kubectl explain pod.spec.containers.env.valueFrom.configMapKeyRef`.
                           properties:
                             key:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.configMapKeyRef.key`.
                               type: string
                             name:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.configMapKeyRef.name`.
                               type: string
                             optional:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.configMapKeyRef.optional`.
                               type: boolean
                           type: object
                         fieldRef:
+                          description: See `kubectl explain pod.spec.containers.env.valueFrom.fieldRef`.
                           properties:
                             apiVersion:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.fieldRef.apiVersion`.
                               type: string
                             fieldPath:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.fieldRef.fieldPath`.
                               type: string
                           type: object
                         fileKeyRef:
+                          description: See `kubectl explain pod.spec.containers.env.valueFrom.fileKeyRef`.
                           properties:
                             key:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.fileKeyRef.key`.
                               type: string
                             optional:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.fileKeyRef.optional`.
                               type: boolean
                             path:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.fileKeyRef.path`.
                               type: string
                             volumeName:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.fileKeyRef.volumeName`.
                               type: string
                           type: object
                         resourceFieldRef:
+                          description: See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef`.
                           properties:
                             containerName:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef.containerName`.
                               type: string
                             divisor:
                               anyOf:
                               - type: integer
                               - type: string
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef.divisor`.
                               x-kubernetes-int-or-string: true
                             resource:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef.resource`.
                               type: string
                           type: object
                         secretKeyRef:
+                          description: See `kubectl explain pod.spec.containers.env.valueFrom.secretKeyRef`.
                           properties:
                             key:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.secretKeyRef.key`.
                               type: string
                             name:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.secretKeyRef.name`.
                               type: string
                             optional:
+                              description: See `kubectl explain pod.spec.containers.env.valueFrom.secretKeyRef.optional`.
                               type: boolean
                           type: object
                       type: object
@@ -183,19 +206,26 @@ spec:
                 items:
                   properties:
                     configMapRef:
+                      description: See `kubectl explain pod.spec.containers.envFrom.configMapRef`.
                       properties:
                         name:
+                          description: See `kubectl explain pod.spec.containers.envFrom.configMapRef.name`.
                           type: string
                         optional:
+                          description: See `kubectl explain pod.spec.containers.envFrom.configMapRef.optional`.
                           type: boolean
                       type: object
                     prefix:
+                      description: See `kubectl explain pod.spec.containers.envFrom.prefix`.
                       type: string
                     secretRef:
+                      description: See `kubectl explain pod.spec.containers.envFrom.secretRef`.
                       properties:
                         name:
+                          description: See `kubectl explain pod.spec.containers.envFrom.secretRef.name`.
                           type: string
                         optional:
+                          description: See `kubectl explain pod.spec.containers.envFrom.secretRef.optional`.
                           type: boolean
                       type: object
                   type: object
@@ -318,11 +348,14 @@ spec:
                   disk, up to the ephemeral-storage limit or else 10Gi.
                 properties:
                   claims:
+                    description: See `kubectl explain pod.spec.containers.resources.claims`.
                     items:
                       properties:
                         name:
+                          description: See `kubectl explain pod.spec.containers.resources.claims.name`.
                           type: string
                         request:
+                          description: See `kubectl explain pod.spec.containers.resources.claims.request`.
                           type: string
                       type: object
                     type: array
@@ -332,6 +365,7 @@ spec:
                       - type: integer
                       - type: string
                       x-kubernetes-int-or-string: true
+                    description: See `kubectl explain pod.spec.containers.resources.limits`.
                     type: object
                   requests:
                     additionalProperties:
@@ -339,6 +373,7 @@ spec:
                       - type: integer
                       - type: string
                       x-kubernetes-int-or-string: true
+                    description: See `kubectl explain pod.spec.containers.resources.requests`.
                     type: object
                 type: object
               restartNonce:
@@ -401,8 +436,11 @@ spec:
                     x-kubernetes-validations:
                     - message: must be five cron fields, such as '0 */6 * * *', or
                         a word such as @daily
-                      rule: self.matches('^ *(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|[-0-9*/,]+
-                        +[-0-9*/,]+ +[-0-9*?/,]+ +[-0-9A-Za-z*/,]+ +[-0-9A-Za-z*?/,]+)
+                      rule: self.matches('(?i)^ *(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|([*]|[0-5]?[0-9](-[0-5]?[0-9])?)(/[1-9][0-9]?)?(,([*]|[0-5]?[0-9](-[0-5]?[0-9])?)(/[1-9][0-9]?)?)*
+                        +([*]|([01]?[0-9]|2[0-3])(-([01]?[0-9]|2[0-3]))?)(/[1-9][0-9]?)?(,([*]|([01]?[0-9]|2[0-3])(-([01]?[0-9]|2[0-3]))?)(/[1-9][0-9]?)?)*
+                        +([*?]|(0?[1-9]|[12][0-9]|3[01])(-(0?[1-9]|[12][0-9]|3[01]))?)(/[1-9][0-9]?)?(,([*?]|(0?[1-9]|[12][0-9]|3[01])(-(0?[1-9]|[12][0-9]|3[01]))?)(/[1-9][0-9]?)?)*
+                        +([*]|(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[1-9][0-9]?)?(,([*]|(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(-(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))?)(/[1-9][0-9]?)?)*
+                        +([*?]|([0-7]|sun|mon|tue|wed|thu|fri|sat)(-([0-7]|sun|mon|tue|wed|thu|fri|sat))?)(/[1-9][0-9]?)?(,([*?]|([0-7]|sun|mon|tue|wed|thu|fri|sat)(-([0-7]|sun|mon|tue|wed|thu|fri|sat))?)(/[1-9][0-9]?)?)*)
                         *$')
                 required:
                 - schedule
@@ -556,18 +594,43 @@ spec:
                       type: string
                   type: object
                 type: array
+              handled:
+                description: Which of the spec's one-time requests have been served.
+                properties:
+                  createdWith:
+                    description: A hash of the restoreFrom with which the job was
+                      created.
+                    type: string
+                  restoreFrom:
+                    description: A hash of the last restoreFrom that has acted.
+                    type: string
+                  restoring:
+                    description: Hashes of the values of restoreFrom that have begun
+                      to act.
+                    items:
+                      type: string
+                    type: array
+                  schedule:
+                    description: The time up to which no scheduled savepoint is owed.
+                    type: string
+                  takeOverNonce:
+                    description: The takeOverNonce when the job last owned its storage.
+                    type: string
+                type: object
               lastCheckpoint:
                 description: The newest checkpoint or savepoint, from which the job
                   would recover.
                 properties:
                   id:
-                    description: Grows with each checkpoint and savepoint.
+                    description: Grows with each checkpoint. A self-contained savepoint
+                      has none.
                     type: integer
                   time:
                     description: When it completed.
                     type: string
                   uri:
-                    description: Its manifest, as the workers see it.
+                    description: Where it is, as the workers see it. restoreFrom.uri
+                      takes it.
                     type: string
                 type: object
               lastHandover:
@@ -578,20 +641,23 @@ spec:
                       began with a savepoint.
                     type: integer
                   reason:
-                    description: Rescale, Upgrade, Suspend, Resume, Rollback or Delete.
+                    description: Rescale, Upgrade, Restore, Suspend, Resume, Rollback
+                      or Delete.
                     type: string
                 type: object
               lastSavepoint:
                 description: The newest savepoint.
                 properties:
                   id:
-                    description: Grows with each checkpoint and savepoint.
+                    description: Grows with each checkpoint. A self-contained savepoint
+                      has none.
                     type: integer
                   time:
                     description: When it completed.
                     type: string
                   uri:
-                    description: Its manifest, as the workers see it.
+                    description: Where it is, as the workers see it. restoreFrom.uri
+                      takes it.
                     type: string
                 type: object
               observedGeneration:
@@ -619,6 +685,13 @@ spec:
                   assignment:
                     description: The entry of the job log that says what may run.
                     type: integer
+                  blindSince:
+                    description: Since when no worker has been able to read the job's
+                      storage.
+                    type: string
+                  failure:
+                    description: Why the handover is being rolled back.
+                    type: string
                   generation:
                     description: The generation of the spec that the step serves.
                     type: integer
@@ -632,12 +705,20 @@ spec:
                     - Delete
                     - Done
                     - Prepare
+                    - Publish
                     - Restore
+                    - RestoreFrom
+                    - Rollback
                     - Savepoint
+                    type: string
+                  stopped:
+                    description: The revision whose pods were stopped first, and to
+                      which a failure goes back.
                     type: string
                 type: object
               revision:
-                description: The revision that runs now, as in the pods' label millrace.dev/revision.
+                description: The revision that runs now or ran last, as in the pods'
+                  label millrace.dev/revision.
                 type: string
               selector:
                 description: Selects the job's pods.
@@ -645,8 +726,12 @@ spec:
               storage:
                 description: Where the job's state is.
                 properties:
+                  byDefault:
+                    description: Whether the operator chose it. The job then stays
+                      there when the operator's default changes.
+                    type: boolean
                   claimName:
-                    description: The PersistentVolumeClaim.
+                    description: The PersistentVolumeClaim, unless it is a bucket.
                     type: string
                   lineage:
                     description: Names this history of the job. Storage that holds

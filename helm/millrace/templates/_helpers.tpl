@@ -21,7 +21,6 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- define "millrace.settings" -}}
 {{- $defaults := .Values.defaults }}
 namespaces: {{ toJson .Values.watchNamespaces }}
-handoverTimeoutSeconds: {{ int .Values.handoverTimeoutSeconds }}
 autoscalerWindowSeconds: {{ int .Values.autoscaler.windowSeconds }}
 {{- if .Values.leaderElection }}
 lease: {namespace: {{ quote .Release.Namespace }}, name: {{ include "millrace.name" . }}}
@@ -84,7 +83,7 @@ securityContext:
   verbs: [patch]
 - apiGroups: [millrace.dev]
   resources: [savepoints/status]
-  verbs: [patch, update]
+  verbs: [update]
 - apiGroups: [millrace.dev]
   resources: [savepoints]
   verbs: [get, list, watch]

@@ -6,6 +6,7 @@ import dev.millrace.operator.autoscale.Tuning;
 import dev.millrace.operator.reconcile.Caches;
 import dev.millrace.operator.reconcile.JobReconciler;
 import dev.millrace.operator.reconcile.OperatorMeters;
+import dev.millrace.operator.reconcile.SavepointReconciler;
 import dev.millrace.runtime.logging.LogFormat;
 import dev.millrace.runtime.logging.Logs;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -61,9 +62,10 @@ public final class OperatorMain {
     register(
         operator,
         new JobReconciler(
-            client, settings.defaults(), settings.handoverTimeout(), autoscaler, registry),
+            client, settings.defaults(),  autoscaler, registry),
         settings);
-    RuntimeInfo info = operator.getRuntimeInfo();
+    register(operator, new SavepointReconciler(), settings);
+ RuntimeInfo info = operator.getRuntimeInfo();
     // Watches mend themselves. One namespace that is gone must not restart the operator for all.
     OperatorMeters.bind(registry, () -> info.isStarted() && info.allEventSourcesAreHealthy());
     HealthServer health =

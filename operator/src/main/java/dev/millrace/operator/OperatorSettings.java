@@ -5,7 +5,6 @@ import dev.millrace.operator.model.JobDefaults;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 record OperatorSettings(
     JobDefaults defaults,
     Set<String> namespaces,
-    long handoverTimeoutSeconds,
     long autoscalerWindowSeconds,
     @Nullable Lease lease) {
   static final String VARIABLE = "MILLRACE_SETTINGS";
@@ -38,7 +36,4 @@ record OperatorSettings(
     }
   }
 
-  Duration handoverTimeout() {
-    return Duration.ofSeconds(handoverTimeoutSeconds);
-  }
 }

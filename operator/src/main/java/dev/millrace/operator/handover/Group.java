@@ -3,12 +3,19 @@ package dev.millrace.operator.handover;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The StatefulSet of one revision, with those of its pods that exist and are not terminating. */
+/**
+ * The StatefulSet of one revision.
+ *
+ * @param workers its pods that are not terminating, and those that Kubernetes refuses to create
+ * @param leaving how many pods are terminating, and still take up room
+ */
 public record Group(
-    String revision, Location location, int slotsPerPod, int replicas, List<Worker> workers) {
-
-  /** The revision of the pod that releases storage when no worker can. It is never assigned. */
-  public static final String CHORE = "release";
+    String revision,
+    Location location,
+    int slotsPerPod,
+    int replicas,
+    List<Worker> workers,
+    int leaving) {
 
   static int podsFor(int parallelism, int slotsPerPod) {
     return (parallelism + slotsPerPod - 1) / slotsPerPod;
@@ -16,5 +23,9 @@ public record Group(
 
   @Nullable Worker worker(int index) {
     return workers.stream().filter(worker -> worker.index() == index).findAny().orElse(null);
+  }
+
+  boolean isGone() {
+    return replicas == 0 && workers.isEmpty() && leaving == 0;
   }
 }

@@ -1,9 +1,11 @@
 package dev.millrace.operator.handover;
 
-/** A job's storage: a folder, given as the workers' URI for it, on a claim. */
-public record Location(String claimName, String uri) {
+import org.jspecify.annotations.Nullable;
+
+/** A job's storage: a folder, given as the workers' URI for it, on a claim or in a bucket. */
+public record Location(@Nullable String claimName, String uri) {
   @Override
   public String toString() {
-    return uri + " on claim " + claimName;
+    return claimName == null ? uri : uri + " on claim " + claimName;
   }
 }

@@ -1,6 +1,8 @@
 package dev.millrace.operator.handover;
 
+import dev.millrace.operator.handover.Worker.Trouble;
 import dev.millrace.operator.resource.JobStatus;
+import dev.millrace.operator.resource.JobStatus.Handled;
 import dev.millrace.operator.resource.Phase;
 import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.Assignment;
@@ -13,16 +15,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The facts that follow from an {@link Observation}. */
 final class Situation {
-  /** How long a failing job gets to recover before a handover goes on without it. */
-  private static final Duration GRACE = Duration.ofSeconds(30);
+  private static final Duration LONGEST_GRACE = Duration.ofSeconds(30);
 
   final Observation observed;
   final Goal goal;
   final JobStatus before;
+  final Handled handled;
 
   /** The storage whose log counts. It follows the spec only once no pod uses the former one. */
   final Location home;
@@ -36,7 +39,12 @@ final class Situation {
     this.observed = observed;
     this.goal = observed.goal();
     this.before = observed.status();
-    Location recorded = recordedLocation(before);
+    Goal.Restore restore = goal.wishes().restore();
+    this.handled =
+        Objects.requireNonNullElse(
+            before.handled(),
+            new Handled(null, restore == null ? null : restore.key(), null, null, null));
+    Location recorded = recordedLocation();
     boolean staying =
         recorded != null
             && (goal.deleted()
@@ -45,39 +53,74 @@ final class Situation {
 
     Worker freshest = null;
     JobView freshestView = null;
-    for (Group group : observed.groups()) {
-      for (Worker worker : group.location().equals(home) ? group.workers() : List.<Worker>of()) {
-        JobView seen = worker.view();
-        if (seen != null && (freshestView == null || seen.entry() > freshestView.entry())) {
-          freshest = worker;
-          freshestView = seen;
-        }
+    for (Worker worker : workersAtHome().toList()) {
+      JobView seen = worker.view();
+      if (seen != null && (freshestView == null || seen.entry() > freshestView.entry())) {
+        freshest = worker;
+        freshestView = seen;
       }
     }
     this.witness = freshest;
     this.view = freshestView;
   }
 
-  static @Nullable Location recordedLocation(JobStatus status) {
-    JobStatus.Home storage = status.storage();
+  @Nullable Location recordedLocation() {
+    JobStatus.Home storage = before.storage();
     return storage == null ? null : new Location(storage.claimName(), storage.uri());
   }
 
-  /** A pod that can reach the log. Only while there is a view. */
-  String witness() {
-    return Objects.requireNonNull(witness).pod();
+  /** Whether the spec names other storage than that which the job's pods use. */
+  boolean isMoved() {
+    return !home.equals(goal.location());
   }
 
-  @Nullable Group group(String revision) {
+  Stream<Worker> workersAtHome() {
+    return observed.groups().stream()
+        .filter(group -> group.location().equals(home))
+        .flatMap(group -> group.workers().stream());
+  }
+
+  /** A pod that can reach the log. Only while there is a view. */
+  Worker witness() {
+    return Objects.requireNonNull(witness);
+  }
+
+  String witnessRevision() {
+    return Objects.requireNonNull(witness().status()).revision();
+  }
+
+  @Nullable Group group(@Nullable String revision) {
     return observed.groups().stream()
         .filter(group -> group.revision().equals(revision))
         .findAny()
         .orElse(null);
   }
 
+  int replicas(String revision) {
+    Group group = group(revision);
+    return group == null ? 0 : group.replicas();
+  }
+
   @Nullable Worker worker(String revision, int index) {
     Group group = group(revision);
     return group == null ? null : group.worker(index);
+  }
+
+  boolean has(String revision, Trouble trouble) {
+    Group group = group(revision);
+    return group != null
+        && group.workers().stream().anyMatch(worker -> worker.trouble() == trouble);
+  }
+
+  /** Whether waiting will not give this revision a worker 0 that works. */
+  boolean isBroken(String revision) {
+    Worker first = worker(revision, 0);
+    return obstacle(revision) != null || (first != null && first.isBroken());
+  }
+
+  Observation.@Nullable Obstacle obstacle(String revision) {
+    Observation.Obstacle obstacle = observed.obstacle();
+    return obstacle != null && obstacle.revision().equals(revision) ? obstacle : null;
   }
 
   long assignmentNumber() {
@@ -122,14 +165,18 @@ final class Situation {
   }
 
   int pods(Assignment assignment) {
-    Group group = group(assignment.revision());
-    return Group.podsFor(
-        assignment.parallelism(), group == null ? goal.slotsPerPod() : group.slotsPerPod());
+    return pods(assignment.revision(), assignment.parallelism());
+  }
+
+  int pods(String revision, int parallelism) {
+    Group group = group(revision);
+    return Group.podsFor(parallelism, group == null ? goal.slotsPerPod() : group.slotsPerPod());
   }
 
   boolean hasAllPods(Assignment assignment) {
     return IntStream.range(0, pods(assignment))
-        .allMatch(index -> worker(assignment.revision(), index) != null);
+        .mapToObj(index -> worker(assignment.revision(), index))
+        .allMatch(worker -> worker != null && worker.trouble() == Trouble.NONE);
   }
 
   /** Why an assignment is not running, as well as can be told. */
@@ -138,28 +185,27 @@ final class Situation {
   }
 
   String cause(String revision, int pods) {
+    Observation.Obstacle obstacle = obstacle(revision);
+    if (obstacle != null) {
+      return mask(obstacle.message());
+    }
     String silent = null;
     for (int index = 0; index < pods; index++) {
       Worker worker = worker(revision, index);
       if (worker != null && worker.problem() != null) {
-        return worker.problem();
+        return mask(worker.problem());
       }
       if (silent == null && worker == null) {
-        silent =
-            "Worker %d has no pod. If that lasts, see `kubectl describe statefulset -l %s`."
-                .formatted(index, goal.selector());
-      } else if (silent == null && worker != null && !worker.isPrepared()) {
+        silent = "Worker " + index + " has no pod yet.";
+      } else if (silent == null && worker != null && !worker.hasPlanned()) {
         silent = "Pod " + worker.pod() + " is starting or does not answer.";
       }
     }
-    return silent == null ? "The workers are connecting and restoring their state." : silent;
+    return silent == null ? "The workers are connecting and fetching their state." : silent;
   }
 
-  /** A sentence to add when a job stops with output that only its next run can publish. */
-  String unpublished() {
-    return view == null || view.published()
-        ? ""
-        : " Output of the newest checkpoint may stay unpublished until the job runs again.";
+  String mask(String foreignText) {
+    return observed.mask().apply(foreignText);
   }
 
   boolean isOwner() {
@@ -168,6 +214,16 @@ final class Situation {
 
   boolean isOwnedByAnother() {
     return view != null && view.owner() != null && !isOwner();
+  }
+
+  /** Whether the view is about this job's own state, or state that it may take. */
+  boolean seesOwnState() {
+    return view != null && !isOwnedByAnother() && !hasLostState();
+  }
+
+  /** Whether the job has stopped with output that it has yet to publish. */
+  boolean owesOutput() {
+    return view != null && isOwner() && !hasLostState() && !view.published();
   }
 
   boolean hasState() {
@@ -179,41 +235,85 @@ final class Situation {
   boolean hasLostState() {
     JobStatus.Snapshot known = before.lastCheckpoint();
     JobStatus.Home storage = before.storage();
-    if (view == null || known == null || storage == null) {
+    if (view == null || known == null || storage == null || hasJustRestored()) {
       return false;
     }
     SnapshotInfo found = view.lastCheckpoint();
     return !view.lineage().equals(storage.lineage()) || found == null || found.id() < known.id();
   }
 
+  /**
+   * Whether a restore that this job asked for has begun a lineage that the status does not know.
+   */
+  boolean hasJustRestored() {
+    return view != null
+        && isOwner()
+        && !view.restores().isEmpty()
+        && restoring().contains(view.restores().get(view.restores().size() - 1));
+  }
+
+  List<String> restoring() {
+    return Objects.requireNonNullElse(handled.restoring(), List.of());
+  }
+
+  /** The value of restoreFrom, unless it is known to have acted or must wait for a resume. */
+  Goal.@Nullable Restore pendingRestore() {
+    Goal.Restore restore = goal.wishes().restore();
+    return restore == null
+            || goal.parallelism() == 0
+            || restore.key().equals(handled.restoreFrom())
+            || (view != null && view.restores().contains(restore.key()))
+        ? null
+        : restore;
+  }
+
+  /** How long something that fails gets to recover before a handover goes on without it. */
   Duration grace() {
-    return GRACE.compareTo(observed.timeout()) < 0 ? GRACE : observed.timeout();
+    Duration quarter = goal.timeout().dividedBy(4);
+    return LONGEST_GRACE.compareTo(quarter) < 0 ? LONGEST_GRACE : quarter;
   }
 
-  boolean hasPassed(Duration wait, Instant since) {
-    return !observed.now().isBefore(since.plus(wait));
+  /** Whether no worker has given a view of the log for so long. */
+  boolean hasBeenBlindFor(Duration wait) {
+    JobStatus.Progress last = before.progress();
+    return view == null
+        && last != null
+        && last.blindSince() != null
+        && hasPassed(wait, last.blindSince());
   }
 
-  boolean isGoalPrepared() {
-    for (int index = 0; index < goal.pods(); index++) {
-      Worker worker = worker(goal.revision(), index);
-      if (worker == null || !worker.isPrepared()) {
-        return false;
-      }
-    }
-    return true;
+  boolean hasPassed(Duration wait, String since) {
+    return !observed.now().isBefore(Instant.parse(since).plus(wait));
   }
 
+  /** Asks for the goal. */
   AssignRequest request(String reason) {
     return new AssignRequest(
-        assignmentNumber(), goal.revision(), goal.parallelism(), reason, goal.generation(), false);
+        assignmentNumber(),
+        goal.revision(),
+        goal.parallelism(),
+        reason,
+        goal.generation(),
+        false,
+        goal.discardState());
   }
 
-  String reason(Assignment current) {
-    if (goal.parallelism() == 0) {
-      return Reasons.SUSPEND;
-    }
-    return current.revision().equals(goal.revision()) ? Reasons.RESCALE : Reasons.UPGRADE;
+  /** Asks for nothing to run. The revision that wrote the newest snapshot is to publish it. */
+  AssignRequest stop(Assignment current, String reason) {
+    JobView seen = Objects.requireNonNull(view);
+    Assignment previous = seen.previous();
+    Assignment writer =
+        !seen.confirmed() && previous != null && replicas(previous.revision()) > 0
+            ? previous
+            : current;
+    return new AssignRequest(
+        current.number(),
+        writer.revision(),
+        0,
+        reason,
+        goal.generation(),
+        false,
+        writer.discardState());
   }
 
   Phase health(Assignment current) {

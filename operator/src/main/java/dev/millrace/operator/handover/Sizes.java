@@ -1,19 +1,17 @@
 package dev.millrace.operator.handover;
 
-import dev.millrace.runtime.control.WorkerStatus.State;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** How many pods each revision needs, and the actions that get there. */
 final class Sizes {
   private final Situation situation;
-  private final Goal goal;
   private final Report report;
-  private final Map<String, Integer> needed = new TreeMap<>();
+  private final Map<String, Integer> needed = new LinkedHashMap<>();
 
   Sizes(Situation situation, Report report) {
     this.situation = situation;
-    this.goal = situation.goal;
     this.report = report;
   }
 
@@ -21,33 +19,45 @@ final class Sizes {
     needed.merge(revision, pods, Math::max);
   }
 
-  /** One pod is enough to go on saying that a program is refused. */
-  void needGoal() {
-    Worker first = situation.worker(goal.revision(), 0);
-    need(goal.revision(), first != null && first.is(State.REFUSED) ? 1 : goal.pods());
+  /** Leaves a revision as it is, if it exists. */
+  void hold(@Nullable String revision) {
+    Group group = situation.group(revision);
+    if (group != null) {
+      need(group.revision(), group.replicas());
+    }
+  }
+
+  /**
+   * Keeps the StatefulSet that ran the job last, without pods. It is known to work, so it can do
+   * chores for a job at rest whatever has become of the spec.
+   */
+  void keepLastRevision() {
+    Group last = situation.group(situation.before.revision());
+    if (last != null && last.location().equals(situation.home)) {
+      need(last.revision(), 0);
+    }
   }
 
   /** Brings the groups to the needed sizes. */
   void provide(boolean mayShrink) {
+    needed.forEach(
+        (revision, pods) -> {
+          Group group = situation.group(revision);
+          int wanted = mayShrink ? pods : Math.max(pods, situation.replicas(revision));
+          boolean mayNeedRepair =
+              group == null
+                  || group.workers().stream().filter(worker -> worker.status() != null).count()
+                      < wanted;
+          if ((group != null && wanted != group.replicas())
+              || (mayNeedRepair && situation.goal.canCreate(revision))) {
+            report.add(new Action.Scale(revision, wanted));
+          }
+        });
     for (Group group : situation.observed.groups()) {
       if (mayShrink && !needed.containsKey(group.revision())) {
         report.add(new Action.Remove(group.revision()));
       }
     }
-    needed.forEach(
-        (revision, pods) -> {
-          Group group = situation.group(revision);
-          int replicas = group == null ? 0 : group.replicas();
-          int wanted = mayShrink ? pods : Math.max(pods, replicas);
-          boolean isGoal = revision.equals(goal.revision());
-          boolean mayNeedRepair =
-              group == null
-                  || group.workers().stream().filter(worker -> worker.status() != null).count()
-                      < wanted;
-          if ((group != null && wanted != replicas) || (isGoal && mayNeedRepair)) {
-            report.add(new Action.Scale(revision, wanted));
-          }
-        });
   }
 
   boolean hasSurplus() {

@@ -1,13 +1,18 @@
 package dev.millrace.operator.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.operator.handover.Goal;
-import dev.millrace.operator.handover.Group;
 import dev.millrace.operator.handover.Location;
+import dev.millrace.operator.handover.Schedule;
+import dev.millrace.operator.resource.HandoverSpec;
 import dev.millrace.operator.resource.JobSpec;
+import dev.millrace.operator.resource.JobStatus;
+import dev.millrace.operator.resource.RestoreFrom;
+import dev.millrace.operator.resource.Savepoint;
 import dev.millrace.operator.resource.StreamingJob;
-import dev.millrace.runtime.util.Json;
+import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -18,86 +23,99 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import java.nio.charset.StandardCharsets;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A StreamingJob turned into the handover's goal and into Kubernetes objects, without a client. */
 public final class JobModel {
   /** Where each worker mounts the job's claim. */
   static final String VOLUME_PATH = "/data";
 
+  /** Where a pod mounts another claim, from which it restores a savepoint. */
+  static final String RESTORE_PATH = "/restore";
+
   public static final String TOKEN_KEY = "token";
 
+  final JobSpec spec;
+  final JobDefaults defaults;
   private final StreamingJob job;
-  private final JobSpec spec;
-  private final JobDefaults defaults;
-  private final Location location;
-  private final String revision;
+  private final Goal goal;
+  private @Nullable String restoreClaim;
 
   public JobModel(StreamingJob job, JobDefaults defaults) {
+    this(job, defaults, name -> null);
+  }
+
+  /**
+   * @param savepoints finds a Savepoint in the job's namespace by its name
+   */
+  public JobModel(
+      StreamingJob job, JobDefaults defaults, Function<String, @Nullable Savepoint> savepoints) {
     this.job = job;
     this.spec = job.getSpec();
     this.defaults = defaults;
-    this.location = locate(job.getMetadata().getName(), spec);
-    this.revision = hashRevision();
+    JobSpec.Storage storage = requireNonNullElse(spec.storage(), new JobSpec.Storage(null, null));
+    boolean byDefault = storage.uri() == null && storage.claimName() == null;
+    Location location = byDefault ? defaultLocation() : locate(storage);
+    String revision = hashRevision(location);
+    JobSpec.Savepoints scheduled = spec.savepoints();
+    this.goal =
+        new Goal(
+            uid(),
+            job.getMetadata().getGeneration(),
+            revision,
+            location,
+            spec.effectiveParallelism(),
+            spec.slotsPerPod(),
+            Names.JOB_LABEL + "=" + Names.label(name()),
+            job.isMarkedForDeletion(),
+            new Goal.Wishes(
+                requireNonNullElse(spec.handover(), HandoverSpec.DEFAULT),
+                restore(location, revision, savepoints),
+                text(spec.takeOverNonce()),
+                scheduled == null ? null : new Schedule(scheduled.schedule()),
+                scheduled == null ? 0 : scheduled.retain(),
+                byDefault));
   }
 
   public Goal goal() {
-    return new Goal(
-        uid(),
-        job.getMetadata().getGeneration(),
-        revision,
-        location,
-        spec.effectiveParallelism(),
-        spec.slotsPerPod(),
-        Names.JOB_LABEL + "=" + Names.label(name()),
-        job.isMarkedForDeletion());
+    return goal;
   }
 
   /** The pods that the spec asks for. */
   public RevisionModel revision() {
+    return revision(goal.revision());
+  }
+
+  /** The pods of any revision that the goal can create. */
+  public RevisionModel revision(String revision) {
+    if (revision.equals(goal.revision())) {
+      return new RevisionModel(this, revision, goal.location(), RevisionModel.Role.WORK, null);
+    }
+    boolean bare = revision.equals(Goal.BARE);
+    if (!bare && !revision.equals(goal.choresRevision())) {
+      return new RevisionModel(
+          this, revision, goal.location(), RevisionModel.Role.CHORES, restoreClaim);
+    }
+    JobStatus.Home home = job.getStatus().storage();
     return new RevisionModel(
         this,
         revision,
-        Names.derived(name(), revision),
-        location,
-        spec,
-        requireNonNullElse(spec.image(), defaults.image()));
+        home == null ? goal.location() : new Location(home.claimName(), home.uri()),
+        bare ? RevisionModel.Role.BARE : RevisionModel.Role.CHORES,
+        null);
   }
 
-  /** The pod that releases storage. It takes nothing from the spec, which may be what is broken. */
-  public RevisionModel chore(Location storage) {
-    JobSpec plain =
-        new JobSpec(
-            "-- Runs nothing.\n",
-            null,
-            null,
-            1,
-            1,
-            1,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null,
-            false,
-            null,
-            null,
-            null,
-            null,
-            null,
-            null);
-    String name = Names.derived(name(), Group.CHORE + "-" + Names.hash(uid()));
-    return new RevisionModel(this, Group.CHORE, name, storage, plain, defaults.image());
-  }
-
+  /** Whether the job's claim is one that the operator creates. */
   public boolean usesDefaultClaim() {
-    return spec.storage() == null || spec.storage().claimName() == null;
+    return goal.location().claimName() != null
+        && (spec.storage() == null || spec.storage().claimName() == null);
   }
 
   /** It has no owner, so it outlives the job. */
@@ -163,22 +181,78 @@ public final class JobModel {
         .build();
   }
 
-  private static Location locate(String name, JobSpec spec) {
-    JobSpec.Storage storage = requireNonNullElse(spec.storage(), new JobSpec.Storage(null, null));
-    String path =
-        storage.uri() == null
-            ? VOLUME_PATH + "/millrace/" + name
-            : storage.uri().replaceFirst("^file:/+", "/").replaceFirst("/$", "");
-    return new Location(
-        requireNonNullElse(storage.claimName(), Names.defaultClaim(name)), "file://" + path);
+  private Location defaultLocation() {
+    JobStatus.Home home = job.getStatus().storage();
+    if (home != null && home.byDefault()) {
+      return new Location(home.claimName(), home.uri());
+    }
+    String bucket = defaults.storageUri();
+    return locate(
+        new JobSpec.Storage(
+            bucket == null ? null : bucket.replaceFirst("/*$", "/") + namespace() + "/" + name(),
+            null));
+  }
+
+  private Location locate(JobSpec.Storage storage) {
+    String uri =
+        requireNonNullElse(storage.uri(), "file:" + VOLUME_PATH + "/millrace/" + name())
+            .replaceFirst("/$", "");
+    return uri.startsWith("file:")
+        ? new Location(
+            requireNonNullElse(storage.claimName(), Names.defaultClaim(name())),
+            uri.replaceFirst("^file:/+", "file:///"))
+        : new Location(null, uri);
+  }
+
+  private Goal.@Nullable Restore restore(
+      Location location, String revision, Function<String, @Nullable Savepoint> savepoints) {
+    RestoreFrom from = spec.restoreFrom();
+    if (from == null) {
+      return null;
+    }
+    String name = from.savepoint();
+    String key =
+        hash(
+            List.of(
+                requireNonNullElse(name, ""),
+                requireNonNullElse(from.uri(), ""),
+                requireNonNullElse(text(from.nonce()), "")));
+    if (name == null) {
+      return new Goal.Restore(key, from.uri(), revision, null);
+    }
+    Savepoint savepoint = savepoints.apply(name);
+    String uri = savepoint == null ? null : savepoint.getStatus().uri();
+    if (savepoint == null || uri == null) {
+      return new Goal.Restore(
+          key,
+          null,
+          revision,
+          "spec.restoreFrom names the Savepoint %s, which %s."
+              .formatted(
+                  name,
+                  savepoint == null
+                      ? "does not exist in this namespace. Name another, or give its files as restoreFrom.uri"
+                      : "is not Ready yet. The job goes on once it is"));
+    }
+    String claim = savepoint.getStatus().claimName();
+    if (claim == null || claim.equals(location.claimName())) {
+      return new Goal.Restore(key, uri, revision, null);
+    }
+    // A pod of its own mounts the other claim, so that the workers never hold on to it.
+    restoreClaim = claim;
+    return new Goal.Restore(
+        key,
+        uri.replace("file://" + VOLUME_PATH + "/", "file://" + RESTORE_PATH + "/"),
+        "restore-" + Names.hash(revision + claim),
+        null);
   }
 
   /**
    * Any change to what is hashed restarts every job, so a new field may count only when it is set.
-   * The default image is left out so that a new operator restarts nothing. The UID keeps a job's
-   * pods apart from those of a deleted namesake.
+   * The operator's defaults are left out so that a new operator restarts nothing. The UID keeps a
+   * job's pods apart from those of a deleted namesake.
    */
-  private String hashRevision() {
+  private String hashRevision(Location location) {
     Map<String, Object> shape = new TreeMap<>();
     shape.put("uid", uid());
     JobSpec.Java java = spec.java();
@@ -193,19 +267,37 @@ public final class JobModel {
               requireNonNullElse(java.args(), List.of())));
     }
     shape.put("slotsPerPod", spec.slotsPerPod());
-    shape.put("storage", List.of(location.claimName(), location.uri()));
-    shape.put("options", RevisionModel.options(spec));
-    if (spec.image() != null) {
-      shape.put("image", spec.image());
-    }
+    shape.put("storage", List.of(requireNonNullElse(location.claimName(), ""), location.uri()));
+    shape.put("options", WorkerPod.options(spec));
     ResourceRequirements resources = spec.resources();
     if (resources != null) {
       resources.getLimits().forEach((key, amount) -> shape.put("limits." + key, amount));
       resources.getRequests().forEach((key, amount) -> shape.put("requests." + key, amount));
     }
-    if (spec.env() != null && !spec.env().isEmpty()) {
-      shape.put("env", spec.env());
+    putIfSet(shape, "image", spec.image());
+    putIfSet(shape, "env", spec.env());
+    putIfSet(shape, "envFrom", spec.envFrom());
+    putIfSet(shape, "jars", spec.jars());
+    putIfSet(shape, "podTemplate", spec.podTemplate());
+    putIfSet(shape, "restartNonce", text(spec.restartNonce()));
+    return hash(shape);
+  }
+
+  private static void putIfSet(Map<String, Object> shape, String key, @Nullable Object value) {
+    if (value != null && !value.equals(List.of())) {
+      shape.put(key, value);
     }
-    return Names.hash(new String(Json.write(shape), StandardCharsets.UTF_8));
+  }
+
+  private static String hash(Object value) {
+    try {
+      return Names.hash(new String(Templates.JSON.writeValueAsBytes(value), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static @Nullable String text(@Nullable IntOrString nonce) {
+    return nonce == null ? null : Objects.toString(nonce.getValue());
   }
 }

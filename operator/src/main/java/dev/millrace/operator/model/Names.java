@@ -8,6 +8,7 @@ import java.util.HexFormat;
 
 /** The names, labels and annotations of a job's objects. They fit for any legal job name. */
 public final class Names {
+  public static final String PREFIX = "millrace.dev/";
   public static final String JOB_LABEL = "millrace.dev/job";
   public static final String UID_LABEL = "millrace.dev/uid";
   public static final String REVISION_LABEL = "millrace.dev/revision";

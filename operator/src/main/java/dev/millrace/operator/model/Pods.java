@@ -1,6 +1,7 @@
 package dev.millrace.operator.model;
 
 import dev.millrace.operator.handover.Worker;
+import dev.millrace.operator.handover.Worker.Trouble;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.WorkerStatus;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
@@ -8,12 +9,12 @@ import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
-import io.fabric8.kubernetes.api.model.Volume;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,22 +25,34 @@ public final class Pods {
   /** One crash may be bad luck. */
   private static final int CRASHES_OF_A_LOOP = 2;
 
+  /** The scheduler's words for what other pods have taken. */
+  private static final Pattern CROWDED =
+      Pattern.compile(
+          "Insufficient |Too many pods|free ports|anti-affinity|max volume count|topology spread");
+
   private static final Duration OVERDUE = Duration.ofSeconds(10);
 
   private static final Duration RESCHEDULING = Duration.ofSeconds(5);
 
   private Pods() {}
 
-  public static Worker worker(Pod pod, @Nullable WorkerStatus status, Redactor redactor) {
+  public static Worker worker(Pod pod, @Nullable WorkerStatus status) {
     String name = pod.getMetadata().getName();
     int index = Integer.parseInt(name.substring(name.lastIndexOf('-') + 1));
-    String problem = status == null ? problem(pod) : status.problem();
+    return status == null
+        ? new Worker(name, index, null, problem(pod), trouble(pod))
+        : new Worker(name, index, status, status.problem(), Trouble.NONE);
+  }
+
+  /** Stands for a pod that the API server refuses to create, in these words. */
+  public static Worker refused(String statefulSet, int index, String message) {
+    String cause = message.replaceFirst("(?is)^create Pod .*? is forbidden: ", "");
     return new Worker(
-        name,
+        statefulSet + "-" + index,
         index,
-        status,
-        problem == null ? null : redactor.redact(problem),
-        status == null && cannotStart(pod));
+        null,
+        "Kubernetes refuses to create a pod of " + statefulSet + ": " + cause,
+        cause.contains("exceeded quota") ? Trouble.NO_ROOM : Trouble.CANNOT_START);
   }
 
   /** The address of a pod whose worker process runs. */
@@ -53,7 +66,7 @@ public final class Pods {
   /** The Secret from which the pod takes its token. */
   public static String tokenSecret(Pod pod) {
     return pod.getSpec().getContainers().stream()
-        .filter(container -> container.getName().equals(RevisionModel.CONTAINER))
+        .filter(container -> container.getName().equals(WorkerPod.CONTAINER))
         .flatMap(container -> container.getEnv().stream())
         .filter(variable -> variable.getName().equals(ControlApi.TOKEN_VARIABLE))
         .map(variable -> variable.getValueFrom().getSecretKeyRef().getName())
@@ -81,11 +94,10 @@ public final class Pods {
             .isPresent();
     return waiting
         ? pod.getSpec().getVolumes().stream()
-            .map(Volume::getPersistentVolumeClaim)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElseThrow()
-            .getClaimName()
+            .filter(volume -> volume.getName().equals(WorkerPod.STORAGE_VOLUME))
+            .map(volume -> volume.getPersistentVolumeClaim().getClaimName())
+            .findAny()
+            .orElse(null)
         : null;
   }
 
@@ -96,11 +108,27 @@ public final class Pods {
         .findAny();
   }
 
-  private static boolean cannotStart(Pod pod) {
-    ContainerStatus container = container(pod);
-    if (container == null) {
-      return false;
+  private static Trouble trouble(Pod pod) {
+    if (unschedulable(pod)
+        .filter(condition -> CROWDED.matcher(Objects.toString(condition.getMessage(), "")).find())
+        .isPresent()) {
+      return Trouble.NO_ROOM;
     }
+    ContainerStatus container = holdingUp(pod);
+    return container != null && cannotStart(container) ? Trouble.CANNOT_START : Trouble.NONE;
+  }
+
+  /** The worker's container, or the init container that keeps it from starting. */
+  private static @Nullable ContainerStatus holdingUp(Pod pod) {
+    return Stream.ofNullable(pod.getStatus())
+        .flatMap(status -> status.getInitContainerStatuses().stream())
+        .filter(status -> status.getState() != null && cannotStart(status))
+        .filter(status -> !Boolean.TRUE.equals(status.getReady()))
+        .findFirst()
+        .orElse(container(pod));
+  }
+
+  private static boolean cannotStart(ContainerStatus container) {
     ContainerStateWaiting waiting = container.getState().getWaiting();
     return (waiting != null && !isOrdinary(waiting))
         || (container.getRestartCount() >= CRASHES_OF_A_LOOP
@@ -109,7 +137,10 @@ public final class Pods {
 
   private static @Nullable String problem(Pod pod) {
     String name = "Pod " + pod.getMetadata().getName();
-    ContainerStatus container = container(pod);
+    if (pod.getStatus() != null && "Evicted".equals(pod.getStatus().getReason())) {
+      return name + " was evicted: " + pod.getStatus().getMessage();
+    }
+    ContainerStatus container = holdingUp(pod);
     if (container == null) {
       return unschedulable(pod)
           .map(condition -> name + " cannot be scheduled: " + condition.getMessage())
@@ -161,8 +192,7 @@ public final class Pods {
         ? null
         : pod.getStatus().getContainerStatuses().stream()
             .filter(
-                status ->
-                    status.getName().equals(RevisionModel.CONTAINER) && status.getState() != null)
+                status -> status.getName().equals(WorkerPod.CONTAINER) && status.getState() != null)
             .findAny()
             .orElse(null);
   }

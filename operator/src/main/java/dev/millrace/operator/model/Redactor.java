@@ -1,6 +1,8 @@
 package dev.millrace.operator.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.operator.resource.JobSpec;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -9,12 +11,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Keeps a script's passwords out of the status and Events. The engine does not print table options,
+ * Keeps a spec's passwords out of the status and Events. The engine does not print table options,
  * but a syntax error may quote any text, and a crashed container may have logged anything.
  */
 public final class Redactor {
   private static final String SENSITIVE =
-      "(?:password|passwd|secret|token|credential|jaas|(?:access|api|private)[._-]?key)";
+      "(?:password|passwd|pwd|secret|token|credential|signature|jaas|(?:access|api|private)[._-]?key)";
 
   private static final List<Pattern> PLACES =
       Stream.of(
@@ -28,14 +30,10 @@ public final class Redactor {
 
   private static final int SHORTEST_BARE = 4;
 
-  private final String script;
+  private Redactor() {}
 
-  public Redactor(String script) {
-    this.script = script;
-  }
-
-  /** Also knows the values of options, variables and arguments that are named like a password. */
-  public static Redactor of(JobSpec spec) {
+  /** Also finds the values of options, variables and arguments that are named like a password. */
+  public static List<String> passwords(JobSpec spec) {
     StringBuilder text = new StringBuilder(Objects.toString(spec.sql(), ""));
     BiConsumer<String, String> add =
         (key, value) ->
@@ -53,22 +51,37 @@ public final class Redactor {
               variable ->
                   add.accept(variable.getName(), Objects.toString(variable.getValue(), "")));
     }
-    List<String> arguments = spec.java() == null ? null : spec.java().args();
-    for (int i = 0; arguments != null && i < arguments.size(); i++) {
-      add.accept(i == 0 ? "" : arguments.get(i - 1), arguments.get(i));
+    if (spec.podTemplate() != null && spec.podTemplate().spec() != null) {
+      for (JsonNode named : spec.podTemplate().spec().findParents("value")) {
+        add.accept(named.path("name").asText(), named.path("value").asText());
+      }
     }
-    return new Redactor(text.toString());
+    Stream.ofNullable(spec.jars()).flatMap(List::stream).forEach(jar -> add.accept("", jar));
+    JobSpec.Java java = spec.java();
+    if (java != null) {
+      add.accept("", java.jar());
+      List<String> arguments = Objects.requireNonNullElse(java.args(), List.of());
+      for (int i = 0; i < arguments.size(); i++) {
+        add.accept(i == 0 ? "" : arguments.get(i - 1), arguments.get(i));
+      }
+    }
+    return passwords(text.toString());
   }
 
-  public String redact(String message) {
-    List<String> secrets =
-        PLACES.stream()
-            .flatMap(place -> place.matcher(script).results())
-            .map(match -> match.group(1))
-            .flatMap(secret -> Stream.of(secret, secret.replace("''", "'")))
-            .sorted(Comparator.comparingInt(String::length).reversed())
-            .toList();
-    for (String secret : secrets) {
+  static List<String> passwords(String script) {
+    return PLACES.stream()
+        .flatMap(place -> place.matcher(script).results())
+        .map(match -> match.group(1))
+        // The name of a variable is no secret, and a message about it should show it.
+        .filter(secret -> !secret.matches("\\$\\{env:\\w+}"))
+        .flatMap(secret -> Stream.of(secret, secret.replace("''", "'")))
+        .distinct()
+        .toList();
+  }
+
+  public static String redact(String message, Collection<String> passwords) {
+    for (String secret :
+        passwords.stream().sorted(Comparator.comparingInt(String::length).reversed()).toList()) {
       // A very short value also occurs by chance, as in a line number.
       String quote = secret.length() < SHORTEST_BARE ? "'" : "";
       message = message.replace(quote + secret + quote, quote + "***" + quote);

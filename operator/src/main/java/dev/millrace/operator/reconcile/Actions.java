@@ -1,8 +1,10 @@
 package dev.millrace.operator.reconcile;
 
 import dev.millrace.operator.handover.Action;
-import dev.millrace.operator.handover.Group;
+import dev.millrace.operator.handover.Goal;
 import dev.millrace.operator.handover.Observation.Obstacle;
+import dev.millrace.operator.handover.Observation.Obstacle.Kind;
+import dev.millrace.operator.model.BadPodException;
 import dev.millrace.operator.model.JobModel;
 import dev.millrace.operator.model.RevisionModel;
 import dev.millrace.runtime.control.ControlApi;
@@ -13,11 +15,14 @@ import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable.Validation;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the handover's actions. */
@@ -40,68 +45,97 @@ final class Actions {
   /** Returns what kept pods from being created, if anything did. */
   @Nullable Obstacle perform(List<Action> actions) {
     Obstacle obstacle = null;
+    List<CompletableFuture<?>> calls = new ArrayList<>();
     for (Action action : actions) {
-      if (action instanceof Action.Scale scale && scale.revision().equals(job.goal().revision())) {
-        obstacle = provide(job.revision(), pods.statefulSet(scale.revision()), scale.replicas());
+      if (action instanceof Action.Call call) {
+        calls.add(send(call));
+      } else if (action instanceof Action.Scale scale && job.goal().canCreate(scale.revision())) {
+        Obstacle met = provide(scale.revision(), scale.replicas());
+        obstacle = met == null ? obstacle : met;
       } else if (action instanceof Action.Scale scale) {
         resize(pods.statefulSet(scale.revision()), scale.replicas());
-      } else if (action instanceof Action.StartChore chore) {
-        obstacle = provide(job.chore(chore.location()), pods.statefulSet(Group.CHORE), 1);
       } else if (action instanceof Action.Remove remove) {
         client.resource(pods.statefulSet(remove.revision())).delete();
-      } else if (action instanceof Action.HandOver handOver) {
-        pods.post(handOver.pod(), ControlApi.HANDOVER, handOver.request());
-      } else if (action instanceof Action.Assign assign) {
-        pods.post(assign.pod(), ControlApi.ASSIGN, assign.request());
-      } else if (action instanceof Action.Release release) {
-        pods.post(release.pod(), ControlApi.RELEASE, Map.of());
-      } else if (action instanceof Action.LetGo) {
-        // A chore has no owner to collect it, and may be too new for the cache.
-        client.resource(job.chore(job.goal().location()).statefulSet(false)).delete();
+      } else {
+        removeChores();
       }
     }
+    // The replies do not matter: the next observation shows what came of the calls.
+    calls.forEach(CompletableFuture::join);
     return obstacle;
   }
 
-  private @Nullable Obstacle provide(
-      RevisionModel revision, @Nullable StatefulSet cached, int replicas) {
+  private CompletableFuture<?> send(Action.Call call) {
+    if (call instanceof Action.Prepare prepare) {
+      return pods.post(call.pod(), ControlApi.PREPARE, prepare.request());
+    } else if (call instanceof Action.HandOver handOver) {
+      return pods.post(call.pod(), ControlApi.HANDOVER, handOver.request());
+    } else if (call instanceof Action.Assign assign) {
+      return pods.post(call.pod(), ControlApi.ASSIGN, assign.request());
+    } else if (call instanceof Action.Restore restore) {
+      return pods.post(call.pod(), ControlApi.RESTORE, restore.request());
+    } else if (call instanceof Action.Save save) {
+      return pods.post(call.pod(), ControlApi.SAVEPOINT, save.request());
+    } else if (call instanceof Action.TakeOver takeOver) {
+      return pods.post(call.pod(), ControlApi.TAKE_OVER, takeOver.request());
+    }
+    return pods.post(call.pod(), ControlApi.RELEASE, Map.of());
+  }
+
+  /** A deleted job's chores have no owner to collect them, and may be too new for the cache. */
+  private void removeChores() {
+    for (String revision : List.of(job.goal().choresRevision(), Goal.BARE)) {
+      client
+          .apps()
+          .statefulSets()
+          .inNamespace(job.namespace())
+          .withName(job.revision(revision).name())
+          .delete();
+    }
+  }
+
+  private @Nullable Obstacle provide(String name, int replicas) {
     try {
+      RevisionModel revision = job.revision(name);
       String claimName = revision.location().claimName();
-      PersistentVolumeClaim claim =
-          job.usesDefaultClaim() && !revision.isChore()
-              ? getOrCreate(job.defaultClaim())
-              : client
-                  .persistentVolumeClaims()
-                  .inNamespace(job.namespace())
-                  .withName(claimName)
-                  .get();
-      if (claim == null || claim.isMarkedForDeletion()) {
-        return new Obstacle(
-            "The claim " + claimName + (claim == null ? " does not exist." : " is being deleted."),
-            true);
-      }
-      List<String> modes = claim.getSpec().getAccessModes();
-      boolean oneNode = !modes.contains("ReadWriteMany");
-      if (oneNode && !modes.contains("ReadWriteOnce")) {
-        return new Obstacle(
-            "The claim %s is %s, but several pods must write to it. Use one that is ReadWriteOnce or ReadWriteMany."
-                .formatted(claimName, String.join(", ", modes)),
-            false);
-      }
-      StatefulSet set = cached != null ? cached : getOrCreate(revision.statefulSet(oneNode));
-      if (!revision.isChore()) {
-        getOrCreate(job.tokenSecret(Tokens.generate()));
-        if (oneNode && cached == null) {
-          events.once(
-              "OneNode",
+      boolean oneNode = false;
+      if (claimName != null) {
+        PersistentVolumeClaim claim = claim(revision, claimName);
+        if (claim == null || claim.isMarkedForDeletion()) {
+          return new Obstacle(
+              name,
+              Kind.STORAGE_GONE,
               "The claim "
                   + claimName
-                  + " is ReadWriteOnce, so the job's pods stay on one node and cannot outgrow it.");
+                  + (claim == null ? " does not exist." : " is being deleted."));
         }
+        List<String> modes = claim.getSpec().getAccessModes();
+        oneNode = !modes.contains("ReadWriteMany");
+        if (oneNode && !modes.contains("ReadWriteOnce")) {
+          return new Obstacle(
+              name,
+              Kind.REJECTED,
+              "The claim %s is %s, but several pods must write to it. Use one that is ReadWriteOnce or ReadWriteMany."
+                  .formatted(claimName, String.join(", ", modes)));
+        }
+      }
+      StatefulSet cached = pods.statefulSet(name);
+      StatefulSet set = cached != null ? cached : getOrCreate(revision.statefulSet(oneNode));
+      if (!revision.isForChores()) {
+        getOrCreate(job.tokenSecret(Tokens.generate()));
       }
       provideSecret(revision.secret(set, Tokens.generate()));
       resize(set, replicas);
+      if (oneNode && cached == null && !revision.isForChores()) {
+        events.once(
+            "OneNode",
+            "The claim %s is ReadWriteOnce, so the job's pods stay on one node and cannot outgrow it."
+                .formatted(claimName));
+      }
       return null;
+    } catch (BadPodException e) {
+      return new Obstacle(
+          name, e.isForbidden() ? Kind.NOT_ALLOWED : Kind.REJECTED, String.valueOf(e.getMessage()));
     } catch (KubernetesClientException e) {
       Status status = e.getStatus();
       if (status == null || !REJECTIONS.contains(e.getCode())) {
@@ -111,8 +145,17 @@ final class Actions {
           status.getDetails() != null
               && status.getDetails().getCauses().stream()
                   .anyMatch(cause -> "NamespaceTerminating".equals(cause.getReason()));
-      return new Obstacle(status.getMessage(), terminating);
+      return new Obstacle(
+          name, terminating ? Kind.STORAGE_GONE : Kind.REJECTED, status.getMessage());
     }
+  }
+
+  private @Nullable PersistentVolumeClaim claim(RevisionModel revision, String claimName) {
+    return job.usesDefaultClaim()
+            && !job.goal().deleted()
+            && revision.location().equals(job.goal().location())
+        ? getOrCreate(job.defaultClaim())
+        : client.persistentVolumeClaims().inNamespace(job.namespace()).withName(claimName).get();
   }
 
   /** A revision that comes back may find its Secret still waiting to be collected. */
@@ -134,8 +177,11 @@ final class Actions {
     }
   }
 
+  /** Strict, so that a misspelt field of a podTemplate is named and not dropped. */
   private <T extends HasMetadata> T getOrCreate(T wanted) {
     T found = client.resource(wanted).get();
-    return found != null ? found : client.resource(wanted).create();
+    return found != null
+        ? found
+        : client.resource(wanted).fieldValidation(Validation.STRICT).create();
   }
 }

@@ -55,6 +55,10 @@ final class Events {
     create(warning ? "Warning" : "Normal", reason, message, now.toString());
   }
 
+  void warnOnce(String reason, String message) {
+    create("Warning", reason, message, "");
+  }
+
   private void create(String type, String reason, String message, String occasion) {
     String uid = job.getMetadata().getUid();
     String time = now.truncatedTo(ChronoUnit.SECONDS).toString();

@@ -7,7 +7,6 @@ import dev.millrace.operator.handover.Worker;
 import dev.millrace.operator.model.JobModel;
 import dev.millrace.operator.model.Names;
 import dev.millrace.operator.model.Pods;
-import dev.millrace.operator.model.Redactor;
 import dev.millrace.operator.model.RevisionModel;
 import dev.millrace.runtime.metrics.JobFigures;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -20,8 +19,10 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +54,7 @@ final class JobPods {
   }
 
   /** Asks all workers at once, so a job that hangs costs one time-out. */
-  List<Group> observe(Redactor redactor) {
+  List<Group> observe(Instant now) {
     List<Pod> live = pods.stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
     List<Reply> replies = ask(live);
     if (replies.stream().anyMatch(Reply::denied)) {
@@ -68,15 +69,37 @@ final class JobPods {
         if (!revision(pod).equals(revision(set))) {
           continue;
         }
-        members.add(Pods.worker(pod, replies.get(i).status(), redactor));
+        members.add(Pods.worker(pod, replies.get(i).status()));
         if (replies.get(i).denied()) {
           LOG.warn("Replacing pod {}, whose token has changed", pod.getMetadata().getName());
           client.resource(pod).delete();
         }
       }
-      groups.add(RevisionModel.group(set, members));
+      List<Pod> leaving =
+          pods.stream()
+              .filter(pod -> pod.isMarkedForDeletion() && revision(pod).equals(revision(set)))
+              .filter(pod -> !Pods.isOverdue(pod, now))
+              .toList();
+      if (members.size() + leaving.size() < set.getSpec().getReplicas()) {
+        addRefused(set, members, now);
+      }
+      groups.add(RevisionModel.group(set, members, leaving.size()));
     }
     return groups;
+  }
+
+  private void addRefused(StatefulSet set, List<Worker> members, Instant now) {
+    String refusal = Refusals.of(client, set, now);
+    Set<Integer> present = members.stream().map(Worker::index).collect(Collectors.toSet());
+    for (int index = 0; refusal != null && index < set.getSpec().getReplicas(); index++) {
+      if (!present.contains(index)) {
+        members.add(Pods.refused(set.getMetadata().getName(), index, refusal));
+      }
+    }
+  }
+
+  List<StatefulSet> statefulSets() {
+    return sets;
   }
 
   /** Deletes pods that Kubernetes has left hanging, so that their StatefulSet replaces them. */
@@ -107,14 +130,13 @@ final class JobPods {
     return sets.stream().filter(set -> revision(set).equals(revision)).findAny().orElse(null);
   }
 
-  /** The reply does not matter: the next observation shows what came of it. */
-  void post(String podName, String path, Object body) {
+  CompletableFuture<Reply> post(String podName, String path, Object body) {
     Pod pod =
         pods.stream()
             .filter(each -> each.getMetadata().getName().equals(podName))
             .findAny()
             .orElseThrow();
-    call(pod, (host, token) -> workers.post(host, token, path, body)).join();
+    return call(pod, (host, token) -> workers.post(host, token, path, body));
   }
 
   /** From the revision's worker 0; null if it gives none. */

@@ -9,9 +9,9 @@ import dev.millrace.operator.handover.Observation;
 import dev.millrace.operator.model.JobDefaults;
 import dev.millrace.operator.model.JobModel;
 import dev.millrace.operator.model.Names;
-import dev.millrace.operator.model.Redactor;
 import dev.millrace.operator.resource.Condition;
 import dev.millrace.operator.resource.JobStatus;
+import dev.millrace.operator.resource.Savepoint;
 import dev.millrace.operator.resource.StreamingJob;
 import dev.millrace.runtime.control.ControlApi;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -36,6 +36,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Observes a job, asks {@link Handover} what to do, does it and reports. It never waits. */
 @ControllerConfiguration(
@@ -48,12 +49,12 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
 
   // Workers cannot call the operator, so it asks them: often only while something is under way.
   private static final Duration AFTER_A_STEP = Duration.ofMillis(50);
-  private static final Duration WHILE_WORKING = Duration.ofMillis(500);
+  private static final Duration WHILE_WORKING = Duration.ofMillis(300);
   private static final Duration WHILE_STRUGGLING = Duration.ofSeconds(2);
 
   private final KubernetesClient client;
   private final JobDefaults defaults;
-  private final Duration timeout;
+  private final Masks masks;
   private final WorkerClient workers =
       new WorkerClient(ControlApi.DEFAULT_CONTROL_PORT, CALL_TIMEOUT);
   private final Tokens tokens;
@@ -63,12 +64,11 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
   public JobReconciler(
       KubernetesClient client,
       JobDefaults defaults,
-      Duration timeout,
       Autoscaler autoscaler,
       PrometheusMeterRegistry registry) {
     this.client = client;
     this.defaults = defaults;
-    this.timeout = timeout;
+    this.masks = new Masks(client);
     this.autoscaler = autoscaler;
     this.tokens = new Tokens(client);
     this.metrics = new JobMetrics(registry);
@@ -77,7 +77,19 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
   @Override
   public List<EventSource<?, StreamingJob>> prepareEventSources(
       EventSourceContext<StreamingJob> context) {
-    return List.of(watch(StatefulSet.class, context), watch(Pod.class, context));
+    return List.of(
+        watch(StatefulSet.class, context),
+        watch(Pod.class, context),
+        new InformerEventSource<>(
+            InformerEventSourceConfiguration.from(Savepoint.class, StreamingJob.class)
+                .withNamespacesInheritedFromController()
+                .withSecondaryToPrimaryMapper(
+                    (Savepoint savepoint) ->
+                        Set.of(
+                            new ResourceID(
+                                savepoint.getSpec().job(), savepoint.getMetadata().getNamespace())))
+                .build(),
+            context));
   }
 
   @Override
@@ -97,13 +109,14 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     tokens.forget(new JobModel(job, defaults));
     metrics.forget(job);
     autoscaler.forget(job);
+    masks.forget(job);
     return DeleteControl.defaultDelete();
   }
 
   private Decision step(StreamingJob job, Context<StreamingJob> context) {
     Instant now = Instant.now();
     JobStatus before = job.getStatus();
-    JobModel model = new JobModel(job, defaults);
+    JobModel model = new JobModel(job, defaults, name -> savepoint(name, job, context));
     JobPods pods =
         new JobPods(
             client,
@@ -115,19 +128,21 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     Events events = new Events(client, job, now);
     Actions actions = new Actions(client, model, pods, events);
 
+    SavepointRequests savepoints =
+        new SavepointRequests(client, context.getSecondaryResources(Savepoint.class));
+
     pods.replaceStuck(now);
     Observation observed =
         new Observation(
-            model.goal(), before, pods.observe(Redactor.of(job.getSpec())), now, timeout, null);
-    Decision decision = Handover.next(observed);
-    Observation.Obstacle obstacle = actions.perform(decision.actions());
-    if (obstacle != null) {
-      Decision informed = Handover.next(observed.with(obstacle));
-      List<Action> done = decision.actions();
-      actions.perform(
-          informed.actions().stream().filter(action -> !done.contains(action)).toList());
-      decision = informed;
-    }
+            model.goal(),
+            before,
+            pods.observe(now),
+            savepoints.names(),
+            now,
+            message -> masks.mask(job, pods.statefulSets(), message),
+            null);
+    Decision decision = Handover.carryOut(observed, actions::perform);
+    savepoints.report(decision.savepoints(), events);
 
     if (Events.isNews(before, decision)) {
       events.tell(decision);
@@ -144,15 +159,24 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     return decision;
   }
 
+  private static @Nullable Savepoint savepoint(
+      String name, StreamingJob job, Context<StreamingJob> context) {
+    var source =
+        (InformerEventSource<Savepoint, StreamingJob>)
+            context.eventSourceRetriever().getEventSourceFor(Savepoint.class);
+    return source.get(new ResourceID(name, job.getMetadata().getNamespace())).orElse(null);
+  }
+
   private Duration pause(JobStatus before, Decision decision) {
     JobStatus after = decision.status();
     if (!after.holds(Condition.RECONCILING)) {
-      return Pace.whileSettled(metrics.jobs());
+      boolean saving = decision.savepoints().stream().anyMatch(savepoint -> !savepoint.failed());
+      return saving && !decision.warning() ? WHILE_WORKING : Pace.whileSettled(metrics.jobs());
     }
-    if (decision.warning()) {
-      return WHILE_STRUGGLING;
+    if (!after.reason().equals(before.reason())) {
+      return AFTER_A_STEP;
     }
-    return after.reason().equals(before.reason()) ? WHILE_WORKING : AFTER_A_STEP;
+    return decision.warning() ? WHILE_STRUGGLING : WHILE_WORKING;
   }
 
   /** The UID keeps it from landing on a later job of the same name. */

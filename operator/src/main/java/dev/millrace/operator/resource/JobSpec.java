@@ -119,6 +119,30 @@ public record JobSpec(
 
   static final String DURATION = "^([1-9][0-9]{1,8} ?ms|[1-9][0-9]{0,5} ?(s|m|min|h|d))$";
 
+  private static final String MINUTE = "[0-5]?[0-9]";
+  private static final String HOUR = "([01]?[0-9]|2[0-3])";
+  private static final String DAY = "(0?[1-9]|[12][0-9]|3[01])";
+  private static final String MONTH =
+      "(0?[1-9]|1[0-2]|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)";
+  private static final String WEEKDAY = "([0-7]|sun|mon|tue|wed|thu|fri|sat)";
+
+  /** Closes a cron field's range, and allows a step after it. */
+  private static final String END = ")?)(/[1-9][0-9]?)?";
+
+  private static final String MINUTES = "([*]|" + MINUTE + "(-" + MINUTE + END;
+  private static final String HOURS = "([*]|" + HOUR + "(-" + HOUR + END;
+  private static final String DAYS = "([*?]|" + DAY + "(-" + DAY + END;
+  private static final String MONTHS = "([*]|" + MONTH + "(-" + MONTH + END;
+  private static final String WEEKDAYS = "([*?]|" + WEEKDAY + "(-" + WEEKDAY + END;
+
+  public static final String CRON =
+      "(?i)^ *(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|"
+          + (MINUTES + "(," + MINUTES + ")* +")
+          + (HOURS + "(," + HOURS + ")* +")
+          + (DAYS + "(," + DAYS + ")* +")
+          + (MONTHS + "(," + MONTHS + ")* +")
+          + (WEEKDAYS + "(," + WEEKDAYS + ")*) *$");
+
   /** What should run now: 0 for a suspended job, and never more than there are key groups. */
   public int effectiveParallelism() {
     return suspend ? 0 : Math.min(parallelism, maxParallelism);
@@ -177,8 +201,7 @@ public record JobSpec(
       @Required
           @Size(max = 128)
           @ValidationRule(
-              value =
-                  "self.matches('^ *(@(yearly|annually|monthly|weekly|daily|midnight|hourly)|[-0-9*/,]+ +[-0-9*/,]+ +[-0-9*?/,]+ +[-0-9A-Za-z*/,]+ +[-0-9A-Za-z*?/,]+) *$')",
+              value = "self.matches('" + CRON + "')",
               message = "must be five cron fields, such as '0 */6 * * *', or a word such as @daily")
           @JsonPropertyDescription(
               "When to take one, in cron syntax and UTC: minute, hour, day of month, month and day of week.")

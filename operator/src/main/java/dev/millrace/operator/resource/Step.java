@@ -8,8 +8,14 @@ public enum Step {
   PREPARE,
   @JsonProperty("Savepoint")
   SAVEPOINT,
+  @JsonProperty("Publish")
+  PUBLISH,
+  @JsonProperty("RestoreFrom")
+  REWIND,
   @JsonProperty("Restore")
   RESTORE,
+  @JsonProperty("Rollback")
+  ROLLBACK,
   @JsonProperty("Confirm")
   CONFIRM,
   @JsonProperty("Done")

@@ -2,8 +2,11 @@ package dev.millrace.operator.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.operator.handover.Group;
+import dev.millrace.operator.handover.Goal;
 import dev.millrace.operator.handover.Location;
+import dev.millrace.operator.resource.JobStatus;
+import dev.millrace.operator.resource.Savepoint;
+import dev.millrace.operator.resource.SavepointStatus;
 import dev.millrace.operator.resource.StreamingJob;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -50,7 +53,11 @@ class JobModelTest {
         "{storage: {claimName: c}}",
         "{storage: {uri: 'file:/data/x'}}",
         "{checkpoints: {interval: 1s, retain: 3}}",
-        "{config: {a: b}}"
+        "{config: {a: b}}",
+        "{jars: [/a.jar]}",
+        "{envFrom: [{secretRef: {name: s}}]}",
+        "{restartNonce: 1}",
+        "{podTemplate: {metadata: {labels: {a: b}}}}"
       })
   void whatShapesThePodsMakesANewRevision(String edit) {
     assertThat(model(edit).goal().revision()).isNotEqualTo(model("{}").goal().revision());
@@ -60,6 +67,12 @@ class JobModelTest {
   @ValueSource(
       strings = {
         "{parallelism: 7}",
+        "{suspend: true}",
+        "{takeOverNonce: 1}",
+        "{restoreFrom: {empty: true}}",
+        "{autoscaling: {max: 3}}",
+        "{savepoints: {schedule: '@daily'}}",
+        "{handover: {timeout: 1m, discardState: [a]}}",
         "{env: []}",
         "{config: {}}",
         "{resources: {}}",
@@ -67,6 +80,61 @@ class JobModelTest {
       })
   void otherEditsDoNot(String edit) {
     assertThat(model(edit).goal().revision()).isEqualTo(model("{}").goal().revision());
+  }
+
+  @Test
+  void theOrderOfAPodTemplatesFieldsMakesNoRevision() {
+    assertThat(model("{podTemplate: {spec: {hostname: a, subdomain: b}}}").goal().revision())
+        .isEqualTo(model("{podTemplate: {spec: {subdomain: b, hostname: a}}}").goal().revision());
+  }
+
+  @Test
+  void aJobStaysWhereTheOperatorsEarlierDefaultPutIt() {
+    JobDefaults bucket =
+        new JobDefaults(
+            "millrace:1",
+            "1Gi",
+            null,
+            "ReadWriteOnce",
+            "s3://jobs/all/",
+            "keys",
+            Map.of(),
+            null,
+            List.of(),
+            JobPolicy.DEFAULT);
+    StreamingJob job = job("orders", "{}");
+    JobModel fresh = new JobModel(job, bucket);
+    PodSpec pod = fresh.revision().statefulSet(false).getSpec().getTemplate().getSpec();
+    assertThat(fresh.goal().location()).isEqualTo(new Location(null, "s3://jobs/all/shop/orders"));
+    assertThat(fresh.usesDefaultClaim()).isFalse();
+    assertThat(pod.getVolumes()).allMatch(volume -> volume.getPersistentVolumeClaim() == null);
+    assertThat(pod.getContainers().get(0).getEnvFrom().get(0).getSecretRef().getName())
+        .isEqualTo("keys");
+
+    job.setStatus(
+        YAML.unmarshal(
+            "storage: {claimName: orders-state, uri: 'file:///data/millrace/orders', byDefault: true}",
+            JobStatus.class));
+    assertThat(new JobModel(job, bucket).goal()).isEqualTo(model("{}").goal());
+  }
+
+  @Test
+  void aSavepointOnAnotherClaimIsMountedOnlyByThePodThatCopiesIt() {
+    Savepoint savepoint = new Savepoint();
+    savepoint.setStatus(
+        new SavepointStatus(1, "file:///data/old/savepoints/a", "other", null, null));
+    JobModel model =
+        new JobModel(job("orders", "{restoreFrom: {savepoint: a}}"), DEFAULTS, name -> savepoint);
+    Goal.Restore restore = model.goal().wishes().restore();
+
+    assertThat(restore.uri()).isEqualTo("file:///restore/old/savepoints/a");
+    assertThat(YAML.asYaml(model.revision(restore.revision()).statefulSet(true)))
+        .contains("\"other\"", "\"/restore\"");
+    assertThat(YAML.asYaml(model.revision().statefulSet(true))).doesNotContain("other");
+    assertThat(model("{restoreFrom: {savepoint: a}}").goal().wishes().restore())
+        .matches(missing -> missing.key().equals(restore.key()) && missing.unresolved() != null);
+    assertThat(model("{restoreFrom: {savepoint: a, nonce: 1}}").goal().wishes().restore().key())
+        .isNotEqualTo(restore.key());
   }
 
   @Test
@@ -85,7 +153,8 @@ class JobModelTest {
       for (String name :
           List.of(
               model.revision().name(),
-              model.chore(model.goal().location()).name(),
+              model.revision(Goal.BARE).name(),
+              model.revision(model.goal().choresRevision()).name(),
               model.tokenSecretName())) {
         assertThat(name).matches(LABEL).hasSizeLessThanOrEqualTo(52);
       }
@@ -107,7 +176,7 @@ class JobModelTest {
 
     assertThat(YAML.asYaml(set)).doesNotContain("hunter2");
     assertThat(revision.secret(set, "unused").getStringData())
-        .isEqualTo(Map.of("job.sql", "hunter2"));
+        .isEqualTo(Map.of("job.sql", "hunter2", "masks", ""));
     assertThat(pod.getAutomountServiceAccountToken()).isFalse();
     assertThat(pod.getSecurityContext().getRunAsNonRoot()).isTrue();
     assertThat(pod.getContainers().get(0).getSecurityContext().getReadOnlyRootFilesystem())
@@ -183,23 +252,11 @@ class JobModelTest {
             "orders",
             "{env: [{name: DB_PASSWORD, value: first}], config: {a.secret: second}, java: {jar: /a.jar, args: [--token, third, plain]}}");
 
-    assertThat(Redactor.of(job.getSpec()).redact("first second third plain"))
+    assertThat(Redactor.redact("first second third plain", Redactor.passwords(job.getSpec())))
         .isEqualTo("*** *** *** plain");
   }
 
-  @Test
-  void theChoreTakesNothingFromABrokenSpecAndHasNoOwner() {
-    Location storage = new Location("old", "file:///data/old");
-    StatefulSet chore =
-        model("{image: broken, env: [{name: BROKEN}]}").chore(storage).statefulSet(true);
-
-    assertThat(YAML.asYaml(chore)).doesNotContainIgnoringCase("broken");
-    assertThat(chore.getMetadata().getOwnerReferences()).isEmpty();
-    assertThat(RevisionModel.group(chore, List.of()))
-        .isEqualTo(new Group(Group.CHORE, storage, 1, 0, List.of()));
-  }
-
-  private static Container worker(String fields) {
+  static Container worker(String fields) {
     return model(fields)
         .revision()
         .statefulSet(true)
@@ -210,11 +267,11 @@ class JobModelTest {
         .get(0);
   }
 
-  private static JobModel model(String fields) {
+  static JobModel model(String fields) {
     return new JobModel(job("orders", fields), DEFAULTS);
   }
 
-  private static StreamingJob job(String name, String fields) {
+  static StreamingJob job(String name, String fields) {
     Map<Object, Object> spec =
         new LinkedHashMap<>(
             Map.of("sql", "SELECT 1", "parallelism", 1, "slotsPerPod", 1, "maxParallelism", 720));

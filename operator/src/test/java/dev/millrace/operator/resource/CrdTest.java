@@ -7,9 +7,11 @@ import io.fabric8.crdv2.generator.CRDPostProcessor;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -32,6 +34,7 @@ class CrdTest {
           .sort(Comparator.comparing(column -> COLUMNS.indexOf(column.getName())));
       JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
       dropRepeatedRules(root);
+      describe(root.getProperties().get("spec"), "");
       // No annotation reaches the items of a list.
       JSONSchemaProps jars = root.getProperties().get("spec").getProperties().get("jars");
       if (jars != null) {
@@ -39,6 +42,23 @@ class CrdTest {
         jars.getItems().getSchema().setMaxLength(2048L);
       }
       return crd;
+    }
+
+    /** Kubernetes' own classes carry no descriptions, so theirs point to where a pod has them. */
+    private static void describe(JSONSchemaProps schema, String path) {
+      JSONSchemaProps fields = schema.getItems() == null ? schema : schema.getItems().getSchema();
+      fields
+          .getProperties()
+          .forEach(
+              (name, field) -> {
+                if (field.getDescription() == null) {
+                  assertThat(path)
+                      .as("%s.%s has no description", path, name)
+                      .matches("[.](env|envFrom|resources)\\b.*");
+                  field.setDescription(CrdReference.AS_IN_A_POD + path + "." + name + "`.");
+                }
+                describe(field, path + "." + name);
+              });
     }
 
     private static void dropRepeatedRules(JSONSchemaProps schema) {
@@ -56,11 +76,15 @@ class CrdTest {
         .withMinQuotes(true)
         .inOutputDir(folder.toFile())
         .generate();
+    List<CustomResourceDefinition> definitions = new ArrayList<>();
     for (String file : FILES) {
       String generated = Files.readString(folder.resolve(file));
       assertCurrent(Path.of("../crds", file), generated);
       assertCurrent(Path.of("../helm/millrace/crds", file), generated);
+      definitions.add(
+          new KubernetesSerialization().unmarshal(generated, CustomResourceDefinition.class));
     }
+    assertCurrent(Path.of("../docs/crd-reference.md"), CrdReference.page(definitions));
   }
 
   private static void assertCurrent(Path committed, String generated) throws IOException {

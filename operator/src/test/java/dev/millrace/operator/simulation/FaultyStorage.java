@@ -27,6 +27,9 @@ final class FaultyStorage implements Storage {
   @Override
   public boolean createIfAbsent(String path, Content content) throws IOException {
     disturb();
+    if (world.storageReadOnly) {
+      throw new IOException("The storage is read-only.");
+    }
     if (fencing == Fencing.OVERWRITE) {
       shared.delete(path);
     }

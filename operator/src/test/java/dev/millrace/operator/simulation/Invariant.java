@@ -10,9 +10,13 @@ enum Invariant {
   SINGLE_OWNER,
   /** The snapshot that the log names never falls behind one that was acknowledged. */
   STATE_NEVER_GOES_BACK,
-  /** A revision that is refused or cannot start never gets the job. */
+  /** State is dropped, replaced or taken from its owner only where the user has said so. */
+  ONLY_NAMED_STATE_GOES,
+  /**
+   * A revision that is refused or cannot start never gets the job, unless the old one stops first.
+   */
   ONLY_PREPARED_REVISIONS_RUN,
-  /** The operator never takes pods from the assignment that it sees. */
+  /** The operator never takes pods from a confirmed assignment that it sees. */
   ASSIGNED_PODS_STAY,
   /** A rollback never undoes an assignment that has logged a checkpoint. */
   NO_ROLLBACK_AFTER_CONFIRM,

@@ -11,36 +11,52 @@ final class Output {
   /**
    * Records {@code from} to before {@code to}, staged by one claim. Publishing it is repeatable.
    */
-  record Piece(long claim, long from, long to) {}
+  record Piece(String lineage, long claim, long from, long to) {}
 
-  /** What a snapshot holds: how far the source has read, and what may still be unpublished. */
-  record State(long position, List<Piece> pending) {
-    static final State EMPTY = new State(0, List.of());
+  /**
+   * What a snapshot holds: how far the source has read, and what may still be unpublished.
+   *
+   * @param id of the program's state; null if there is none yet
+   */
+  record State(String id, long position, List<Piece> pending) {
+    static final State EMPTY = new State(null, 0, List.of());
 
-    State after(Piece piece) {
+    State after(String stateId, Piece piece) {
       List<Piece> all = new ArrayList<>(pending);
       all.add(piece);
-      return new State(piece.to(), all);
+      return new State(stateId, piece.to(), all);
+    }
+
+    State published() {
+      return new State(id, position, List.of());
     }
   }
 
-  final Map<String, State> snapshots = new HashMap<>();
-  private final TreeMap<Long, Piece> published = new TreeMap<>();
+  /** Where each lineage that a restore began starts. */
+  final Map<String, Long> origins = new HashMap<>();
+
+  private final Map<String, TreeMap<Long, Piece>> lineages = new HashMap<>();
 
   void publish(Piece piece) {
+    TreeMap<Long, Piece> published = published(piece.lineage());
     Map.Entry<Long, Piece> before = published.lowerEntry(piece.to());
     Invariant.NO_RECORD_TWICE.check(
         before == null || before.getValue().equals(piece) || before.getValue().to() <= piece.from(),
-        List.of(piece, String.valueOf(before)));
+        piece);
     published.put(piece.from(), piece);
   }
 
-  /** The first record that is not published. */
-  long publishedUpTo() {
-    long next = 0;
+  /** The first record that this lineage has not published. */
+  long publishedUpTo(String lineage) {
+    TreeMap<Long, Piece> published = published(lineage);
+    long next = origins.getOrDefault(lineage, 0L);
     while (published.containsKey(next)) {
       next = published.get(next).to();
     }
     return next;
+  }
+
+  private TreeMap<Long, Piece> published(String lineage) {
+    return lineages.computeIfAbsent(lineage, key -> new TreeMap<>());
   }
 }
