@@ -11,11 +11,11 @@ import org.slf4j.helpers.MessageFormatter;
 final class LineLogger extends LegacyAbstractLogger {
   private static final long serialVersionUID = 1;
 
-  private final Level lowest;
+  private final @Nullable Level lowest;
   private final LogFormat format;
   private final transient PrintStream out;
 
-  LineLogger(String name, Level lowest, LogFormat format, PrintStream out) {
+  LineLogger(String name, @Nullable Level lowest, LogFormat format, PrintStream out) {
     this.name = name;
     this.lowest = lowest;
     this.format = format;
@@ -24,7 +24,7 @@ final class LineLogger extends LegacyAbstractLogger {
 
   @Override
   public boolean isEnabledForLevel(Level level) {
-    return level.toInt() >= lowest.toInt();
+    return lowest != null && level.toInt() >= lowest.toInt();
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.millrace.api.RefusedException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
 /** Which loggers say how much, from a setting such as {@code info,org.apache.kafka=debug}. */
@@ -13,8 +14,6 @@ final class LogLevels {
       Map.ofEntries(
           Map.entry("org.apache", Level.WARN),
           Map.entry("org.apache.calcite", Level.ERROR),
-          // It warns of every failed connection; the connector reports an outage once.
-          Map.entry("org.apache.kafka", Level.ERROR),
           Map.entry("org.mariadb", Level.ERROR),
           Map.entry("org.postgresql", Level.WARN),
           Map.entry("io.fabric8", Level.WARN),
@@ -22,6 +21,9 @@ final class LogLevels {
           Map.entry("io.micrometer", Level.WARN),
           Map.entry("io.netty", Level.WARN),
           Map.entry("software.amazon", Level.WARN));
+
+  /** It logs each failed attempt as an error. The connector reports what lasts, once. */
+  private static final String SILENT = "org.apache.kafka.";
 
   private final Map<String, Level> named = new HashMap<>();
   private Level general = Level.INFO;
@@ -37,8 +39,12 @@ final class LogLevels {
     }
   }
 
-  /** The lowest level that this logger writes. */
-  Level of(String logger) {
+  /** The lowest level that this logger writes; null if it writes nothing. */
+  @Nullable Level of(String logger) {
+    if (logger.startsWith(SILENT)
+        && named.keySet().stream().noneMatch(name -> (logger + ".").startsWith(name + "."))) {
+      return null;
+    }
     Level library = longestPrefix(LIBRARIES, logger, general);
     return longestPrefix(named, logger, library.toInt() > general.toInt() ? library : general);
   }

@@ -4,6 +4,7 @@ import dev.millrace.api.plan.Operation;
 import dev.millrace.api.plan.WriteKafka;
 
 /** Writes to Kafka, exactly once unless another guarantee is set. */
+@SuppressWarnings("UnusedTypeParameter") // It ties the sink to streams of that type.
 public final class KafkaSink<T> {
   private final WriteKafka write;
 

@@ -28,6 +28,11 @@ public final class Outage {
     this.restartsOnFailure = restartsOnFailure;
   }
 
+  /** Whether trying again may help, with nothing changed. */
+  public static boolean isPassing(KafkaException failure) {
+    return Diagnosis.isPassing(failure);
+  }
+
   /** Repeats an attempt until it succeeds or it is time to give up. */
   public <T> T outlast(String doing, Supplier<T> attempt) {
     while (true) {

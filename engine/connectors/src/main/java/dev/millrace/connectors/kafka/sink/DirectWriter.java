@@ -98,7 +98,7 @@ final class DirectWriter implements SinkWriter, Callback {
     try {
       for (; records.hasNext(); count++) {
         ProducerRecord<byte[], byte[]> record = records.next();
-        // Going by the record would cost a look at the clock for each.
+        // The first offer is made directly, since the outage looks at the clock.
         if (producer == null || offer(record) != null) {
           outage.outlast(DOING, () -> insist(record));
         }

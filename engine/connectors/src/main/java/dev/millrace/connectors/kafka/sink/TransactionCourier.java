@@ -42,6 +42,7 @@ import org.slf4j.LoggerFactory;
 final class TransactionCourier implements Destination.Courier {
   private static final Logger LOG = LoggerFactory.getLogger(TransactionCourier.class);
   private static final int WINDOW_RECORDS = 2048;
+  private static final int UNEXPLAINED_RETRIES = 2;
   private static final int FEWEST_BYTES = 16 << 10;
   private static final int MOST_BYTES = 8 << 20;
 
@@ -75,6 +76,7 @@ final class TransactionCourier implements Destination.Courier {
       close();
       id = wanted;
     }
+    int unexplained = 0;
     while (true) {
       long began = System.nanoTime();
       try {
@@ -86,7 +88,14 @@ final class TransactionCourier implements Destination.Courier {
       } catch (KafkaException e) {
         close();
         transactionBytes = Math.max(FEWEST_BYTES, transactionBytes / 4);
-        outage.endure("publish its output", isSuperseded(e) ? new NetworkException(e) : e, began);
+        // The client has no type for some troubles that a new producer cures, such as an expired
+        // id.
+        boolean curable =
+            isSuperseded(e)
+                || (e.getClass() == KafkaException.class
+                    && !Outage.isPassing(e)
+                    && ++unexplained <= UNEXPLAINED_RETRIES);
+        outage.endure("publish its output", curable ? new NetworkException(e) : e, began);
       }
     }
   }

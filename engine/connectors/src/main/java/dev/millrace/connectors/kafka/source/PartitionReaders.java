@@ -27,9 +27,8 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one subtask's partitions. One thread fetches for all of them. Another asks each second
- * where they end, which gives the backlog, proves that a quiet partition is idle, and notices an
- * outage.
+ * Reads one subtask's partitions. One thread fetches for all of them. Another keeps asking where
+ * they end, which gives the backlog, proves that a quiet partition is idle, and notices an outage.
  */
 final class PartitionReaders implements SourceReader {
   private static final long ENDS_MILLIS = 1500;
