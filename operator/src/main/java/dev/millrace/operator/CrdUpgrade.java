@@ -32,7 +32,8 @@ final class CrdUpgrade {
         client
             .genericKubernetesResources(CRD)
             .resource(crd)
-            .fieldManager("millrace-crd-upgrade")
+            // Under any other name, installing the chart again would conflict with this.
+            .fieldManager("helm")
             .forceConflicts()
             .serverSideApply();
         LoggerFactory.getLogger(CrdUpgrade.class).info("Applied {}", crd.getMetadata().getName());

@@ -15,7 +15,6 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.RuntimeInfo;
 import io.javaoperatorsdk.operator.api.config.ConfigurationServiceOverrider;
-import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.monitoring.micrometer.MicrometerMetricsV2;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -60,19 +59,29 @@ public final class OperatorMain {
     Autoscaler autoscaler =
         new Autoscaler(new Tuning(Duration.ofSeconds(settings.autoscalerWindowSeconds())));
     register(
-        operator,
-        new JobReconciler(
-            client, settings.defaults(),  autoscaler, registry),
-        settings);
+        operator, new JobReconciler(client, settings.defaults(), autoscaler, registry), settings);
     register(operator, new SavepointReconciler(), settings);
- RuntimeInfo info = operator.getRuntimeInfo();
+    RuntimeInfo info = operator.getRuntimeInfo();
     // Watches mend themselves. One namespace that is gone must not restart the operator for all.
     OperatorMeters.bind(registry, () -> info.isStarted() && info.allEventSourcesAreHealthy());
     HealthServer health =
         new HealthServer(new InetSocketAddress(HTTP_PORT), info::isStarted, registry::scrape);
-    Runtime.getRuntime().addShutdownHook(new Thread(health::close));
-    operator.installShutdownHook();
+    Runnable stop =
+        () -> {
+          try (client;
+              health) {
+            operator.stop();
+            if (settings.lease() != null) {
+              settings.lease().resign(client);
+            }
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(stop, "stop"));
     operator.start();
+    LoggerFactory.getLogger(OperatorMain.class)
+        .info(
+            "Watching {}",
+            settings.namespaces().isEmpty() ? "all namespaces" : settings.namespaces());
   }
 
   private static <T extends HasMetadata> void register(
@@ -94,14 +103,11 @@ public final class OperatorMain {
       MeterRegistry registry) {
     configuration
         .withKubernetesClient(client)
+        .withCloseClientOnStop(false)
         .withStopOnInformerErrorDuringStartup(settings.namespaces().isEmpty())
         .withMetrics(MicrometerMetricsV2.newBuilder(registry).build());
-    OperatorSettings.Lease lease = settings.lease();
-    if (lease != null) {
-      configuration.withLeaderElectionConfiguration(
-          LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(lease.name())
-              .withLeaseNamespace(lease.namespace())
-              .build());
+    if (settings.lease() != null) {
+      configuration.withLeaderElectionConfiguration(settings.lease().election());
     }
   }
 }

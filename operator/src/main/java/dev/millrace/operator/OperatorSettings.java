@@ -19,10 +19,8 @@ record OperatorSettings(
     JobDefaults defaults,
     Set<String> namespaces,
     long autoscalerWindowSeconds,
-    @Nullable Lease lease) {
+    @Nullable Leadership lease) {
   static final String VARIABLE = "MILLRACE_SETTINGS";
-
-  record Lease(String namespace, String name) {}
 
   static OperatorSettings from(Map<String, String> environment) {
     try {
@@ -35,5 +33,4 @@ record OperatorSettings(
               + " version.");
     }
   }
-
 }

@@ -8,12 +8,18 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Each job's status as gauges, and a count of the steps that all jobs take. */
 final class JobMetrics {
+  /** A job whose finalizer was removed by hand goes without notice, and is then not seen again. */
+  private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(10);
+
+  private record Seen(JobStatus status, boolean unsettled, Instant time) {}
+
   private record Name(String namespace, String name) {
     static Name of(StreamingJob job) {
       return new Name(job.getMetadata().getNamespace(), job.getMetadata().getName());
@@ -21,7 +27,7 @@ final class JobMetrics {
   }
 
   private final PrometheusMeterRegistry registry;
-  private final Map<Name, JobStatus> jobs = new ConcurrentHashMap<>();
+  private final Map<Name, Seen> jobs = new ConcurrentHashMap<>();
 
   JobMetrics(PrometheusMeterRegistry registry) {
     this.registry = registry;
@@ -30,7 +36,7 @@ final class JobMetrics {
   }
 
   void record(StreamingJob job, JobStatus status) {
-    jobs.put(Name.of(job), status);
+    jobs.put(Name.of(job), new Seen(status, status.holds(Condition.RECONCILING), Instant.now()));
   }
 
   void countStep(String reason) {
@@ -45,12 +51,21 @@ final class JobMetrics {
     return jobs.size();
   }
 
+  long unsettledJobs() {
+    return jobs.values().stream().filter(Seen::unsettled).count();
+  }
+
   private MetricSnapshots collect() {
+    Instant oldest = Instant.now().minus(FORGOTTEN_AFTER);
+    jobs.values().removeIf(seen -> seen.time.isBefore(oldest));
     Families page = new Families();
     // Prometheus keeps the labels job and namespace for the scraped target.
     jobs.forEach(
-        (job, status) ->
-            add(page, Labels.of("job_namespace", job.namespace, "job_name", job.name), status));
+        (job, seen) ->
+            add(
+                page,
+                Labels.of("job_namespace", job.namespace, "job_name", job.name),
+                seen.status));
     return page.build();
   }
 

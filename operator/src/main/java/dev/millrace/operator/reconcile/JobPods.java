@@ -54,7 +54,7 @@ final class JobPods {
   }
 
   /** Asks all workers at once, so a job that hangs costs one time-out. */
-  List<Group> observe(Instant now) {
+  List<Group> observe(Refusals refusals, Instant now) {
     List<Pod> live = pods.stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
     List<Reply> replies = ask(live);
     if (replies.stream().anyMatch(Reply::denied)) {
@@ -81,15 +81,14 @@ final class JobPods {
               .filter(pod -> !Pods.isOverdue(pod, now))
               .toList();
       if (members.size() + leaving.size() < set.getSpec().getReplicas()) {
-        addRefused(set, members, now);
+        addRefused(set, members, refusals.of(set, now));
       }
       groups.add(RevisionModel.group(set, members, leaving.size()));
     }
     return groups;
   }
 
-  private void addRefused(StatefulSet set, List<Worker> members, Instant now) {
-    String refusal = Refusals.of(client, set, now);
+  private static void addRefused(StatefulSet set, List<Worker> members, @Nullable String refusal) {
     Set<Integer> present = members.stream().map(Worker::index).collect(Collectors.toSet());
     for (int index = 0; refusal != null && index < set.getSpec().getReplicas(); index++) {
       if (!present.contains(index)) {

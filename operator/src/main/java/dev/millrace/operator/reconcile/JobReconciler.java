@@ -55,6 +55,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
   private final KubernetesClient client;
   private final JobDefaults defaults;
   private final Masks masks;
+  private final Refusals refusals;
   private final WorkerClient workers =
       new WorkerClient(ControlApi.DEFAULT_CONTROL_PORT, CALL_TIMEOUT);
   private final Tokens tokens;
@@ -68,6 +69,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
       PrometheusMeterRegistry registry) {
     this.client = client;
     this.defaults = defaults;
+    this.refusals = new Refusals(client);
     this.masks = new Masks(client);
     this.autoscaler = autoscaler;
     this.tokens = new Tokens(client);
@@ -136,7 +138,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
         new Observation(
             model.goal(),
             before,
-            pods.observe(now),
+            pods.observe(refusals, now),
             savepoints.names(),
             now,
             message -> masks.mask(job, pods.statefulSets(), message),
@@ -176,7 +178,8 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     if (!after.reason().equals(before.reason())) {
       return AFTER_A_STEP;
     }
-    return decision.warning() ? WHILE_STRUGGLING : WHILE_WORKING;
+    return Pace.whileUnsettled(
+        decision.warning() ? WHILE_STRUGGLING : WHILE_WORKING, metrics.unsettledJobs());
   }
 
   /** The UID keeps it from landing on a later job of the same name. */

@@ -17,8 +17,12 @@ final class Pace {
 
   /** Until a settled job's workers are asked again. An edit or a pod's event does not wait. */
   static Duration whileSettled(int jobs) {
-    Duration spread = BETWEEN_VISITS.multipliedBy(jobs);
-    return spread.compareTo(SHORTEST_PAUSE) > 0 ? spread : SHORTEST_PAUSE;
+    return longer(SHORTEST_PAUSE, BETWEEN_VISITS.multipliedBy(jobs));
+  }
+
+  /** The pause that one job would get, or more when very many start or recover at once. */
+  static Duration whileUnsettled(Duration wanted, long unsettledJobs) {
+    return longer(wanted, BETWEEN_VISITS.multipliedBy(unsettledJobs));
   }
 
   /** Any news is written at once, except that yet another checkpoint has completed. */
@@ -32,6 +36,10 @@ final class Pace {
         Duration.between(Instant.parse(written.time()), Instant.parse(newest.time())).abs();
     return behind.compareTo(BETWEEN_CHECKPOINT_WRITES.multipliedBy(jobs - 1)) >= 0
         || !withoutCheckpoint(after).equals(withoutCheckpoint(before));
+  }
+
+  private static Duration longer(Duration one, Duration other) {
+    return one.compareTo(other) > 0 ? one : other;
   }
 
   private static ObjectNode withoutCheckpoint(JobStatus status) {

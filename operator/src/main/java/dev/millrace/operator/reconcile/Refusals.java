@@ -10,6 +10,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,16 +22,45 @@ final class Refusals {
   private static final Duration RETRY = Duration.ofSeconds(10);
   private static final Duration ORDINARY_DELAY = Duration.ofSeconds(2);
 
-  private Refusals() {}
+  // The API server reads all Events of the namespace for each search, so searches are rationed.
+  private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(500);
+  private static final Duration REMEMBERED = Duration.ofMinutes(1);
+
+  private record Answer(Instant time, @Nullable String refusal) {}
+
+  private final KubernetesClient client;
+  private final Map<String, Answer> answers = new HashMap<>();
+  private Instant nextSearch = Instant.EPOCH;
+
+  Refusals(KubernetesClient client) {
+    this.client = client;
+  }
 
   /**
    * Returns the API server's words if the last try to create a pod failed, and has it tried again.
    */
-  static @Nullable String of(KubernetesClient client, StatefulSet set, Instant now) {
+  @Nullable String of(StatefulSet set, Instant now) {
     if (now.isBefore(
         Instant.parse(set.getMetadata().getCreationTimestamp()).plus(ORDINARY_DELAY))) {
       return null;
     }
+    String uid = set.getMetadata().getUid();
+    synchronized (this) {
+      if (now.isBefore(nextSearch)) {
+        Answer known = answers.get(uid);
+        return known == null ? null : known.refusal;
+      }
+      nextSearch = now.plus(BETWEEN_SEARCHES);
+      answers.values().removeIf(answer -> answer.time.plus(REMEMBERED).isBefore(now));
+    }
+    String refusal = search(set, now);
+    synchronized (this) {
+      answers.put(uid, new Answer(now, refusal));
+    }
+    return refusal;
+  }
+
+  private @Nullable String search(StatefulSet set, Instant now) {
     Event last =
         client
             .v1()

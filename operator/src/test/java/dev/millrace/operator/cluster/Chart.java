@@ -36,7 +36,7 @@ final class Chart implements AutoCloseable {
   }
 
   void uninstall() {
-    cluster.helm("uninstall", "millrace", "--wait", "--cascade=foreground");
+    cluster.helm("uninstall", "millrace");
   }
 
   @Override

@@ -47,7 +47,7 @@ class ChartIT {
       failOver(namespace);
 
       chart.uninstall();
-      assertThat(operators(cluster)).isEmpty();
+      patiently().until(() -> operators(cluster).isEmpty());
       int published = namespace.published("/data/copies").size();
       patiently().until(() -> namespace.published("/data/copies").size() > published);
     }

@@ -17,7 +17,9 @@ final class LogLevels {
           Map.entry("org.mariadb", Level.ERROR),
           Map.entry("org.postgresql", Level.WARN),
           Map.entry("io.fabric8", Level.WARN),
-          Map.entry("io.javaoperatorsdk", Level.INFO),
+          Map.entry("io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils", Level.ERROR),
+          Map.entry("io.javaoperatorsdk", Level.WARN),
+          Map.entry("io.javaoperatorsdk.operator.LeaderElectionManager", Level.INFO),
           Map.entry("io.micrometer", Level.WARN),
           Map.entry("io.netty", Level.WARN),
           Map.entry("software.amazon", Level.WARN));
