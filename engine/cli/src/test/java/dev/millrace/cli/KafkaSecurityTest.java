@@ -84,6 +84,8 @@ class KafkaSecurityTest extends KafkaFixture {
           .doesNotContain("secret");
     }
     String write = "INSERT INTO t VALUES (1);";
+    assertThat(failure(1, table(topic, "right-secret", "properties.security.protocol=") + write))
+        .contains("expects TLS");
     String trust = "properties.ssl.truststore.";
     assertThat(
             failure(

@@ -248,7 +248,7 @@ class KafkaTablesTest extends KafkaFixture {
   @ParameterizedTest
   @CsvSource({"exactly-once", "at-least-once"})
   void copiesMoreThanFitsInMemoryAtOnce(String guarantee) throws Exception {
-    String topic = topic(3);
+    String topic = topic(40);
     String table = "CREATE TABLE t (n INT, text STRING)";
     Invocation write =
         Invocation.completed(

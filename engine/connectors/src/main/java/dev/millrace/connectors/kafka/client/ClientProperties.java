@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -27,7 +28,7 @@ final class ClientProperties {
   /** Where Flink's SQL connector has moved Kafka's classes, so scripts name them there. */
   private static final String SHADED = "org.apache.flink.kafka.shaded.";
 
-  private static final Pattern ADDRESS = Pattern.compile("(\\w+://)?[\\w.:%\\[\\]-]+:\\d{1,5}");
+  private static final Pattern ADDRESS = Pattern.compile("(?:\\w+://)?[\\w.:%\\[\\]-]+:(\\d{1,5})");
 
   /** Messages are bytes to Kafka's clients, and transactions are the sink's own affair. */
   private static final Set<String> IGNORED =
@@ -43,7 +44,7 @@ final class ClientProperties {
   static Map<String, String> checked(Options given) {
     String servers = given.required(SERVERS, "the brokers' addresses, such as 'kafka:9092'");
     List<String> addresses = Pattern.compile("[,;\\s]+").splitAsStream(servers.strip()).toList();
-    if (!addresses.stream().allMatch(address -> ADDRESS.matcher(address).matches())) {
+    if (!addresses.stream().allMatch(ClientProperties::isAddress)) {
       throw given.invalid(SERVERS, "must list hosts with ports, such as 'one:9092,two:9092'");
     }
     Map<String, ConfigDef.ConfigKey> known = new HashMap<>(ProducerConfig.configDef().configKeys());
@@ -71,6 +72,11 @@ final class ClientProperties {
       checkLogin(properties.get(JAAS), given);
     }
     return properties;
+  }
+
+  private static boolean isAddress(String text) {
+    Matcher address = ADDRESS.matcher(text);
+    return address.matches() && Integer.parseInt(address.group(1)) < 1 << 16;
   }
 
   private static void check(ConfigDef.ConfigKey definition, String value, Options given) {

@@ -4,7 +4,9 @@ import dev.millrace.api.MillraceException;
 import dev.millrace.connectors.option.Options;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -161,6 +163,7 @@ public final class Cluster {
 
   private Map<String, Object> settings(
       String role, Map<String, String> defaults, Map<String, String> fixed) {
+    requireRightProtocol();
     Map<String, Object> settings = new HashMap<>(defaults);
     settings.put("metric.reporters", "");
     settings.put("enable.metrics.push", "false");
@@ -168,6 +171,16 @@ public final class Cluster {
     settings.putAll(fixed);
     settings.put("client.id", clientPrefix + "-" + role + "-" + CLIENTS.incrementAndGet());
     return settings;
+  }
+
+  private void requireRightProtocol() {
+    String servers = Objects.requireNonNull(properties.get("bootstrap.servers"));
+    String protocol = properties.getOrDefault("security.protocol", "").toUpperCase(Locale.ROOT);
+    if (!reached && !protocol.contains("SSL") && TlsProbe.expectsTls(servers)) {
+      throw new MillraceException(
+          "%s cannot connect: Kafka at %s expects TLS. Set %s to 'SSL' or 'SASL_SSL'."
+              .formatted(user, servers, key("security.protocol")));
+    }
   }
 
   /** Kafka finds plug-ins through the context class loader, which its threads inherit. */

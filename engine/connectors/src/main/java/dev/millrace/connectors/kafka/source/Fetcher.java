@@ -25,6 +25,9 @@ final class Fetcher {
    */
   private static final long BUDGET_BYTES = 1L << 20;
 
+  /** Each partition may take one poll beyond its share, which adds up when there are hundreds. */
+  private static final long CEILING_BYTES = 8L << 20;
+
   private static final int FETCH_BYTES = 8 << 20;
   private static final int CONSUMER_BUFFER_BYTES = 32 << 20;
   private static final Duration LONG_POLL = Duration.ofSeconds(1);
@@ -40,6 +43,7 @@ final class Fetcher {
   private volatile @Nullable Consumer<byte[], byte[]> running;
   private volatile boolean closed;
   private volatile boolean waitsForRoom;
+  private volatile boolean starved;
 
   /** The map may gain partitions at any time. */
   Fetcher(
@@ -86,12 +90,18 @@ final class Fetcher {
 
   /** Called after records have been taken from a queue. */
   void drained(PartitionQueue queue) {
+    starved = false;
     // Waking at half keeps both threads busy, and each in long stretches.
     if (waitsForRoom && queue.bytes() <= share() / 2) {
       synchronized (this) {
         notifyAll();
       }
     }
+  }
+
+  /** Called when a queue was found empty. Watermark alignment may keep the others from draining. */
+  void missed() {
+    starved = true;
   }
 
   void close() {
@@ -128,6 +138,9 @@ final class Fetcher {
   }
 
   private void fetch(Consumer<byte[], byte[]> consumer) throws InterruptedException {
+    while (!starved && queuedBytes() >= CEILING_BYTES) {
+      awaitRoom();
+    }
     // A request for caught-up partitions alone would sit at the broker, and keep the next request
     // for a busy one waiting. So it is better to wait for room, if that comes soon.
     if (isAnyFull() && !isAnyHungry(consumer)) {
@@ -146,16 +159,18 @@ final class Fetcher {
         .forEach(
             (partition, next) -> queue(partition).add(records.records(partition), next.offset()));
     if (!records.nextOffsets().isEmpty()) {
+      starved = false;
       outage.end();
       arrival.run();
     }
   }
 
+  /** Returns once some records have been taken, or after a while. */
   private synchronized void awaitRoom() throws InterruptedException {
     waitsForRoom = true;
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(DRAIN_MILLIS);
-    int full = countFull();
-    while (full > 0 && countFull() == full && deadline - System.nanoTime() > 0) {
+    long before = queuedBytes();
+    while (before > 0 && queuedBytes() == before && deadline - System.nanoTime() > 0) {
       TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
     }
     waitsForRoom = false;
@@ -170,12 +185,12 @@ final class Fetcher {
                     && consumer.currentLag(queue.partition).orElse(1) > 0);
   }
 
-  private boolean isAnyFull() {
-    return countFull() > 0;
+  private long queuedBytes() {
+    return assigned.values().stream().mapToLong(PartitionQueue::bytes).sum();
   }
 
-  private int countFull() {
-    return (int) assigned.values().stream().filter(this::isFull).count();
+  private boolean isAnyFull() {
+    return assigned.values().stream().anyMatch(this::isFull);
   }
 
   private boolean isFull(PartitionQueue queue) {

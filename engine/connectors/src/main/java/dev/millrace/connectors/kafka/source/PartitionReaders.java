@@ -169,6 +169,7 @@ final class PartitionReaders implements SourceReader {
         throw Failure.of(reading.cluster().user(), thrown).toException();
       }
       if (queue.isEmpty()) {
+        filler.missed();
         return null;
       }
       List<ConsumerRecord<byte[], byte[]>> records = queue.take(context.batchSize());
