@@ -46,8 +46,7 @@ final class CheckCommand implements Callable<Integer> {
       if (snapshot.finished()) {
         terminal.tell("Notice: the job in " + against + " has finished, and will not run again.");
       }
-      StateComparison comparison =
-          StateComparison.of(snapshot, job.graph(), job.settings().maxParallelism());
+      StateComparison comparison = StateComparison.of(snapshot, job.graph());
       for (StateComparison.Item item : comparison.items()) {
         String fate = item.fate().name().toLowerCase(Locale.ROOT);
         String meaning = item.explanation().isEmpty() ? "" : ": " + item.explanation();

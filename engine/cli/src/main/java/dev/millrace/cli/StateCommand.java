@@ -103,7 +103,7 @@ final class StateCommand implements Callable<Integer> {
   }
 
   private static long bytes(StoredState state) {
-    return state.allFiles().stream().mapToLong(StateFile::size).sum();
+    return state.distinctFiles().stream().mapToLong(StateFile::size).sum();
   }
 
   private static String number(long value) {

@@ -3,8 +3,9 @@ package dev.millrace.testkit;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.Output;
 import dev.millrace.runtime.dataflow.UserCodeContext;
-import dev.millrace.runtime.snapshot.StateFiles;
+import dev.millrace.runtime.snapshot.LocalState;
 import dev.millrace.runtime.state.KeyGroupRange;
+import dev.millrace.runtime.state.StateOptions;
 import dev.millrace.runtime.store.OperatorState;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
 import java.io.IOException;
@@ -28,29 +29,21 @@ final class Subtask implements UserCodeContext {
     this.bench = bench;
     this.index = index;
     this.parallelism = parallelism;
-    this.keyed = new OperatorState(KEY_GROUPS, () -> bench.now);
-    this.unkeyed = new OperatorState(KEY_GROUPS, () -> bench.now);
+    LocalState local = new LocalState(StateOptions.DEFAULT);
+    this.keyed = OperatorState.keyed(local, KEY_GROUPS, () -> bench.now);
+    this.unkeyed = OperatorState.unkeyed(local, KEY_GROUPS, () -> bench.now);
     if (restored != null && restored.schema != null) {
       KeyGroupRange own = KeyGroupRange.of(index, parallelism, KEY_GROUPS);
-      StateFiles.restore(keyed, restored.storage, restored.keyed, own, restored.schema);
-      StateFiles.restore(
-          unkeyed,
-          restored.storage,
-          restored.unkeyed,
-          new KeyGroupRange(0, KEY_GROUPS),
-          restored.schema);
+      keyed.restore(restored.storage, restored.keyed, own, restored.schema);
+      unkeyed.restore(restored.storage, restored.unkeyed, own, restored.schema);
     }
     this.operator = bench.node.operator().get();
   }
 
   void writeTo(Snapshot snapshot) throws IOException {
     operator.beforeSnapshot();
-    if (keyed.entries() > 0) {
-      snapshot.keyed.add(StateFiles.capture(keyed).write(snapshot.storage, "keyed" + index));
-    }
-    if (unkeyed.entries() > 0) {
-      snapshot.unkeyed.add(StateFiles.capture(unkeyed).write(snapshot.storage, "unkeyed" + index));
-    }
+    snapshot.keyed.addAll(keyed.capture(false).write(snapshot.storage, "keyed" + index));
+    snapshot.unkeyed.addAll(unkeyed.capture(false).write(snapshot.storage, "unkeyed" + index));
   }
 
   @Override

@@ -1,19 +1,17 @@
 package dev.millrace.connectors.option;
 
 import dev.millrace.runtime.table.OptionException;
+import dev.millrace.runtime.util.ByteSizes;
 import dev.millrace.runtime.util.Durations;
 import dev.millrace.runtime.util.Suggestions;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * Messages never quote a value, since it may be a secret.
  */
 public final class Options {
-  private static final Pattern SIZE = Pattern.compile("(\\d{1,18})\\s*(?:([kmgt])b?|b|bytes)?");
 
   private final Map<String, String> values;
   private final Set<String> known;
@@ -188,11 +185,6 @@ public final class Options {
   }
 
   private static long parseSize(String text) {
-    Matcher matcher = SIZE.matcher(text.strip().toLowerCase(Locale.ROOT));
-    if (!matcher.matches()) {
-      throw new IllegalArgumentException();
-    }
-    int power = matcher.group(2) == null ? 0 : "kmgt".indexOf(matcher.group(2)) + 1;
-    return Math.multiplyExact(Long.parseLong(matcher.group(1)), 1L << (10 * power));
+    return ByteSizes.parse(text).orElseThrow(IllegalArgumentException::new);
   }
 }

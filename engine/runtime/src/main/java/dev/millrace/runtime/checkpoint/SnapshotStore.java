@@ -9,7 +9,6 @@ import dev.millrace.runtime.storage.Documents;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -75,7 +74,7 @@ public final class SnapshotStore {
   /** Reads every file of a snapshot, and throws if one is damaged. */
   public void verify(Manifest manifest) throws IOException {
     for (StoredState state : manifest.states()) {
-      for (StateFile file : state.allFiles()) {
+      for (StateFile file : state.distinctFiles()) {
         StateFiles.verify(storage, file);
       }
     }
@@ -94,27 +93,28 @@ public final class SnapshotStore {
   }
 
   /**
-   * Copies the files of a snapshot from any storage into this one, and returns a manifest for the
-   * copies. Throws if one is damaged.
+   * Copies the live state of a snapshot from any storage into this one, and returns a manifest for
+   * the copies. Throws if one is damaged.
    */
   public Manifest copyFiles(SnapshotStore origin, Manifest manifest, long id, long claim)
       throws IOException {
-    origin.verify(manifest);
+
     if (!manifest.pending().isEmpty()) {
       OutputFiles.copy(origin.storage, storage);
     }
     String prefix = STATE + "/" + attempt(id, claim);
     List<StoredState> states = new ArrayList<>();
     for (StoredState state : manifest.states()) {
-      List<StateFile> files = new ArrayList<>();
-      for (StateFile file : state.allFiles()) {
-        String path = prefix + "-node" + states.size() + "-" + files.size();
-        try (InputStream in = origin.storage.open(file.path(), 0)) {
-          storage.createIfAbsent(path, in::transferTo);
-        }
-        files.add(file.withPath(path));
+      String path = prefix + "-node" + states.size();
+      List<StateFile> unkeyed = new ArrayList<>();
+      for (StateFile file : state.unkeyedFiles()) {
+        unkeyed.addAll(
+            StateFiles.rewrite(
+                origin.storage, List.of(file), storage, path + "-unkeyed-" + unkeyed.size()));
       }
-      states.add(state.withFiles(files));
+      states.add(
+          state.withFiles(
+              StateFiles.rewrite(origin.storage, state.files(), storage, path), unkeyed));
     }
     return new Manifest(
         manifest.lineage(),

@@ -2,7 +2,6 @@ package dev.millrace.runtime.checkpoint;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.graph.JobGraph;
-import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.state.StateSpec;
 import java.util.ArrayList;
@@ -24,13 +23,7 @@ public record StateComparison(List<Item> items) {
 
   public record Item(String id, String description, Fate fate, String explanation) {}
 
-  /** Throws {@link RefusedException} if the number of key groups differs. */
-  public static StateComparison of(Manifest snapshot, JobGraph graph, int maxParallelism) {
-    if (snapshot.maxParallelism() != maxParallelism) {
-      throw new RefusedException(
-          "The state has %d key groups, and the job asks for %d. Set maxParallelism ('%s') to %1$d."
-              .formatted(snapshot.maxParallelism(), maxParallelism, JobSettings.MAX_PARALLELISM));
-    }
+  public static StateComparison of(Manifest snapshot, JobGraph graph) {
     Map<String, StoredState> stored = new LinkedHashMap<>();
     underCurrentIds(snapshot, graph).forEach(state -> stored.put(state.id(), state));
     List<Item> items = new ArrayList<>();

@@ -2,7 +2,9 @@ package dev.millrace.runtime.checkpoint;
 
 import dev.millrace.runtime.snapshot.StateFile;
 import dev.millrace.runtime.state.StateSpec;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One node's part of a snapshot.
  *
  * @param watermark an operator's input watermark, or the highest that a source's splits reached
- * @param files an operator's keyed state
+ * @param files an operator's keyed state, each subtask's oldest first
  * @param unkeyedFiles an operator's state that belongs to its subtasks
  * @param enumerator a source's record of the splits that it has found
  * @param splits a source's unfinished splits
@@ -47,16 +49,13 @@ public record StoredState(
     return Stream.concat(files.stream(), unkeyedFiles.stream()).toList();
   }
 
-  /** Takes one file in place of each of {@link #allFiles}. */
-  public StoredState withFiles(List<StateFile> others) {
-    return new StoredState(
-        id,
-        description,
-        schema,
-        watermark,
-        others.subList(0, files.size()),
-        others.subList(files.size(), others.size()),
-        enumerator,
-        splits);
+  /** One for each path: after a rescale, several subtasks name parts of the same file. */
+  public List<StateFile> distinctFiles() {
+    Set<String> seen = new HashSet<>();
+    return allFiles().stream().filter(file -> seen.add(file.path())).toList();
+  }
+
+  public StoredState withFiles(List<StateFile> keyed, List<StateFile> unkeyed) {
+    return new StoredState(id, description, schema, watermark, keyed, unkeyed, enumerator, splits);
   }
 }

@@ -7,6 +7,7 @@ import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.snapshot.LocalState;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
 
@@ -16,7 +17,17 @@ import java.io.IOException;
  * @param durable whether the storage outlives the process; if not, only savepoints hold state
  */
 public record JobSetup(
-    JobGraph graph, JobSettings settings, int slotsPerWorker, Storage storage, boolean durable) {
+    JobGraph graph,
+    JobSettings settings,
+    int slotsPerWorker,
+    Storage storage,
+    boolean durable,
+    LocalState localState) {
+
+  public JobSetup(
+      JobGraph graph, JobSettings settings, int slotsPerWorker, Storage storage, boolean durable) {
+    this(graph, settings, slotsPerWorker, storage, durable, new LocalState(settings.state()));
+  }
 
   /** Throws {@link RefusedException} if some subtask would own no key group. */
   public Topology topology(int parallelism) {

@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Gathers the tasks' parts of one snapshot. */
 final class PendingSnapshot {
@@ -45,7 +44,7 @@ final class PendingSnapshot {
 
   long bytes() {
     return states().stream()
-        .flatMap(state -> Stream.concat(state.files().stream(), state.unkeyedFiles().stream()))
+        .flatMap(state -> state.distinctFiles().stream())
         .mapToLong(StateFile::size)
         .sum();
   }

@@ -9,6 +9,9 @@ import dev.millrace.runtime.control.Assignment;
 import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.log.JobState;
+import dev.millrace.runtime.snapshot.StateFile;
+import dev.millrace.runtime.state.KeyGroupRange;
+import dev.millrace.runtime.state.StateSpec;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -46,8 +49,7 @@ public record RestorePoint(List<StoredState> states, List<Piece> pending, boolea
     if (manifest.finished()) {
       return new RestorePoint(List.of(), pending, true);
     }
-    StateComparison comparison =
-        StateComparison.of(manifest, setup.graph(), setup.settings().maxParallelism());
+    StateComparison comparison = StateComparison.of(manifest, setup.graph());
     comparison.requireNoLossBeyond(Set.copyOf(discarded));
     Set<String> kept = comparison.keptIds();
     return new RestorePoint(
@@ -59,7 +61,25 @@ public record RestorePoint(List<StoredState> states, List<Piece> pending, boolea
   }
 
   /** Brings the key groups of one worker's subtasks to its local disk. */
-  public void fetch(JobSetup setup, Topology topology, int worker) throws IOException {}
+  public void fetch(JobSetup setup, Topology topology, int worker) throws IOException {
+    int keyGroups = setup.settings().maxParallelism();
+    setup.localState().keepOnly(states.stream().flatMap(state -> state.files().stream()).toList());
+    for (int node = 0; node < topology.size(); node++) {
+      StateSpec spec = topology.node(node).state();
+      StoredState stored = spec == null ? null : state(spec.id());
+      // Files with other key groups are read once, while they are regrouped.
+      List<StateFile> files =
+          stored == null
+              ? List.of()
+              : stored.files().stream().filter(file -> file.maxParallelism() == keyGroups).toList();
+      for (int subtask = 0; subtask < topology.parallelism(node); subtask++) {
+        if (topology.worker(subtask) == worker) {
+          KeyGroupRange range = KeyGroupRange.of(subtask, topology.parallelism(node), keyGroups);
+          setup.localState().prefetch(setup.storage(), files, range);
+        }
+      }
+    }
+  }
 
   @Nullable StoredState state(String id) {
     return states.stream().filter(state -> state.id().equals(id)).findFirst().orElse(null);

@@ -1,10 +1,16 @@
 package dev.millrace.runtime.graph;
 
+import dev.millrace.runtime.state.StateOptions;
 import dev.millrace.runtime.table.OptionException;
+import dev.millrace.runtime.util.ByteSizes;
 import dev.millrace.runtime.util.Durations;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The options that the runtime reads, under Flink's keys. */
@@ -13,7 +19,8 @@ public record JobSettings(
     int maxParallelism,
     Duration checkpointInterval,
     int retainedCheckpoints,
-    @Nullable String stateDirectory) {
+    @Nullable String stateDirectory,
+    StateOptions state) {
 
   public static final String PARALLELISM = "parallelism.default";
   public static final String MAX_PARALLELISM = "pipeline.max-parallelism";
@@ -23,11 +30,19 @@ public record JobSettings(
 
   public static final Set<String> KEYS =
       Set.of(
-          PARALLELISM, MAX_PARALLELISM, CHECKPOINT_INTERVAL, RETAINED_CHECKPOINTS, STATE_DIRECTORY);
+          PARALLELISM,
+          MAX_PARALLELISM,
+          CHECKPOINT_INTERVAL,
+          RETAINED_CHECKPOINTS,
+          STATE_DIRECTORY,
+          StateOptions.MEMORY,
+          StateOptions.FOLDERS,
+          StateOptions.DISK);
 
   /** The most key groups that a job can have. */
   public static final int KEY_GROUP_LIMIT = 32768;
 
+  private static final long MIN_SIZE = 1 << 20;
   private static final Duration MIN_INTERVAL = Duration.ofMillis(10);
 
   /** Reads its own keys and ignores the rest. Throws {@link OptionException} on a bad value. */
@@ -43,7 +58,36 @@ public record JobSettings(
             .orElseThrow(
                 () -> bad(CHECKPOINT_INTERVAL, interval, Durations.EXAMPLES + ", at least 10 ms")),
         count(options, RETAINED_CHECKPOINTS, 3, 1000),
-        options.get(STATE_DIRECTORY));
+        options.get(STATE_DIRECTORY),
+        new StateOptions(
+            size(options, StateOptions.MEMORY),
+            folders(options),
+            size(options, StateOptions.DISK)));
+  }
+
+  /** 0 if it is not given. */
+  private static long size(Map<String, String> options, String key) {
+    String text = options.get(key);
+    long bytes = text == null ? 0 : ByteSizes.parse(text).orElse(0);
+    if (text != null && bytes < MIN_SIZE) {
+      throw bad(key, text, "a size such as '256 mb' or '20Gi', at least 1 mb");
+    }
+    return bytes;
+  }
+
+  private static List<Path> folders(Map<String, String> options) {
+    String text = options.getOrDefault(StateOptions.FOLDERS, "");
+    try {
+      List<Path> folders =
+          Stream.of(text.split("[,|:]"))
+              .map(String::strip)
+              .filter(it -> !it.isEmpty())
+              .map(Path::of)
+              .toList();
+      return folders.isEmpty() ? StateOptions.DEFAULT.folders() : folders;
+    } catch (InvalidPathException e) {
+      throw bad(StateOptions.FOLDERS, text, "local folders, separated by commas");
+    }
   }
 
   private static int count(Map<String, String> options, String key, int otherwise, int most) {

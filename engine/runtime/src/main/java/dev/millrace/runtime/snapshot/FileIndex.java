@@ -1,13 +1,149 @@
 package dev.millrace.runtime.snapshot;
 
-import dev.millrace.runtime.store.TableId;
-import java.util.List;
+import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.state.KeyGroupRange;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/**
- * The last block of a state file, as JSON.
- *
- * @param tables entries name their table by its position here
- * @param offsets where each key group from the file's first on begins, and where the last ends
- * @param blocksChecksum the CRC32C of the headers of all blocks before the index
- */
-record FileIndex(List<TableId> tables, List<Long> offsets, int blocksChecksum) {}
+/** The end of a state file: its tables, and where its chunks are. See docs/formats.md. */
+final class FileIndex {
+  static final int VERSION = 1;
+
+  final byte[] bytes;
+  final int maxParallelism;
+  final KeyGroupRange range;
+  final Map<TableId, TableFigures> tables = new LinkedHashMap<>();
+  final Map<String, Long> earliestOfFamily = new HashMap<>();
+  final int chunks;
+
+  private final long[] starts;
+  private final int[] guideLengths;
+  private final int[] checksums;
+  private final int[] fenceStarts;
+  private final int[] fenceEnds;
+
+  /** The key group of each chunk's fence, which narrows a search before it reads a fence. */
+  private final int[] fenceGroups;
+
+  FileIndex(byte[] bytes) {
+    this.bytes = bytes;
+    ByteReader in = ByteReader.of(bytes);
+    in.readVarInt();
+    maxParallelism = in.readVarInt();
+    range = new KeyGroupRange(in.readVarInt(), in.readVarInt());
+    for (int count = in.readVarInt(); count > 0; count--) {
+      String name = Bytes.of(in.readSized()).toString();
+      TableKind kind = TableKind.values()[in.readVarInt()];
+      TableId id = new TableId(name, kind, in.readByte() == 0 ? null : in.readVarLong());
+      TableFigures figures =
+          new TableFigures(
+              in.readVarLong(),
+              in.readVarLong(),
+              in.readVarLong(),
+              in.readVarLong(),
+              in.readVarLong());
+      tables.put(id, figures);
+      earliestOfFamily.merge(id.family(), figures.earliest(), Math::min);
+    }
+    chunks = in.readVarInt();
+    starts = new long[chunks + 1];
+    guideLengths = new int[chunks];
+    checksums = new int[chunks];
+    fenceStarts = new int[chunks];
+    fenceEnds = new int[chunks];
+    fenceGroups = new int[chunks];
+    for (int chunk = 0; chunk < chunks; chunk++) {
+      int length = in.readVarInt();
+      int at = in.skip(length);
+      fenceStarts[chunk] = at;
+      fenceEnds[chunk] = at + length;
+      fenceGroups[chunk] = (bytes[at] & 0xFF) << Byte.SIZE | (bytes[at + 1] & 0xFF);
+      starts[chunk + 1] = starts[chunk] + in.readVarInt();
+      guideLengths[chunk] = in.readVarInt();
+      checksums[chunk] = in.readVarInt();
+    }
+  }
+
+  static void writeTable(TableId id, TableFigures figures, ByteWriter out) {
+    Bytes name = Bytes.of(id.name());
+    Long slice = id.slice();
+    out.writeSized(name.array(), 0, name.length());
+    out.writeVarLong(id.kind().ordinal());
+    out.writeByte(slice == null ? 0 : 1);
+    if (slice != null) {
+      out.writeVarLong(slice);
+    }
+    out.writeVarLong(figures.entries());
+    out.writeVarLong(figures.removals());
+    out.writeVarLong(figures.bytes());
+    out.writeVarLong(figures.earliest());
+    out.writeVarLong(figures.latest());
+  }
+
+  StateFile describe(String path) {
+    long entries = tables.values().stream().mapToLong(it -> it.entries() + it.removals()).sum();
+    return new StateFile(
+        path,
+        starts[chunks] + bytes.length,
+        entries,
+        maxParallelism,
+        range.start(),
+        range.end(),
+        starts[chunks],
+        Origin.checksum(bytes, bytes.length),
+        Map.of());
+  }
+
+  /** The chunk after the last starts where the index does. */
+  long start(int chunk) {
+    return starts[chunk];
+  }
+
+  int length(int chunk) {
+    return (int) (starts[chunk + 1] - starts[chunk]);
+  }
+
+  int guideLength(int chunk) {
+    return guideLengths[chunk];
+  }
+
+  int checksum(int chunk) {
+    return checksums[chunk];
+  }
+
+  /** The only chunk in which a sort key can be. */
+  int chunkOf(byte[] sortKey, int length) {
+    int group = SortKeys.group(sortKey);
+    int low = 0;
+    int high = chunks - 1;
+    while (low < high) {
+      int middle = (low + high + 1) >>> 1;
+      int order = fenceGroups[middle] - group;
+      if (order == 0) {
+        order =
+            Arrays.compareUnsigned(
+                bytes, fenceStarts[middle], fenceEnds[middle], sortKey, 0, length);
+      }
+      if (order <= 0) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return low;
+  }
+
+  int chunkAtStartOf(int group) {
+    return chunkOf(SortKeys.startOf(group), SortKeys.GROUP_BYTES);
+  }
+
+  boolean fenceBegins(int chunk, byte[] prefix, int length) {
+    return chunk < chunks
+        && fenceEnds[chunk] - fenceStarts[chunk] >= length
+        && Arrays.equals(bytes, fenceStarts[chunk], fenceStarts[chunk] + length, prefix, 0, length);
+  }
+}

@@ -1,7 +1,6 @@
 package dev.millrace.runtime.snapshot;
 
 import dev.millrace.runtime.bytes.Bytes;
-import dev.millrace.runtime.store.TableId;
 
 /**
  * One entry of a stored state, for inspection.

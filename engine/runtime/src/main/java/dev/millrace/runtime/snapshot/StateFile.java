@@ -1,13 +1,19 @@
 package dev.millrace.runtime.snapshot;
 
+import dev.millrace.runtime.state.KeyGroupRange;
+import java.util.Map;
+
 /**
- * Describes a file with the state of one operator in one subtask.
+ * One file's part in an operator's state. Of two files that hold an entry, the later in the
+ * operator's list decides.
  *
  * @param path relative to the storage
- * @param startKeyGroup the first key group with entries
- * @param endKeyGroup the one after the last with entries
+ * @param entries how many the whole file has, removals included
+ * @param startKeyGroup the first key group that counts; the file may hold more
+ * @param endKeyGroup the one after the last that counts
  * @param indexOffset where the file's index begins
- * @param checksum of the index, which covers all other blocks
+ * @param checksum of the index, which covers the rest
+ * @param floors by {@link TableId#family}: the slices, timers and stamps below this are gone
  */
 public record StateFile(
     String path,
@@ -17,11 +23,23 @@ public record StateFile(
     int startKeyGroup,
     int endKeyGroup,
     long indexOffset,
-    int checksum) {
+    int checksum,
+    Map<String, Long> floors) {
 
-  /** Describes a copy of the file. */
-  public StateFile withPath(String newPath) {
+  KeyGroupRange range() {
+    return new KeyGroupRange(startKeyGroup, endKeyGroup);
+  }
+
+  StateFile with(KeyGroupRange range, Map<String, Long> newFloors) {
     return new StateFile(
-        newPath, size, entries, maxParallelism, startKeyGroup, endKeyGroup, indexOffset, checksum);
+        path,
+        size,
+        entries,
+        maxParallelism,
+        range.start(),
+        range.end(),
+        indexOffset,
+        checksum,
+        newFloors);
   }
 }

@@ -2,7 +2,6 @@ package dev.millrace.runtime.snapshot;
 
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.storage.Storage;
-import dev.millrace.runtime.store.TableId;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;

@@ -17,6 +17,14 @@ public record KeyGroupRange(int start, int end) {
     return keyGroup * parallelism / maxParallelism;
   }
 
+  public KeyGroupRange intersection(KeyGroupRange other) {
+    return new KeyGroupRange(Math.max(start, other.start), Math.min(end, other.end));
+  }
+
+  public boolean isEmpty() {
+    return start >= end;
+  }
+
   public boolean contains(int keyGroup) {
     return keyGroup >= start && keyGroup < end;
   }

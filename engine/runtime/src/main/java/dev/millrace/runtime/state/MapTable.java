@@ -16,7 +16,9 @@ public interface MapTable extends ValueCursor {
     return seek(key, subkey.array(), 0, subkey.size());
   }
 
-  /** Starts a scan of one key's entries. Entries may be edited or removed, not added. */
+  /**
+   * Starts a scan of one key's entries, in no order. Entries may be edited or removed, not added.
+   */
   void scan(Key key);
 
   /** Starts a scan of the entries of all keys, with each key's entries together. */

@@ -3,12 +3,15 @@ package dev.millrace.runtime.store;
 import dev.millrace.api.MillraceException;
 import dev.millrace.runtime.bytes.Words;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The pages of one table. Records are appended and their space is never written twice: a page goes
  * when its last record does, and the table moves the survivors out of sparse pages. A page that a
  * snapshot still reads is copied before it is changed.
+ *
+ * <p>Once any of the table is in a file, changed records are marked beside their pages, where a
+ * snapshot can take all marks away at once.
  */
 final class Arena extends Records {
   private static final byte[] NO_PAGE = {};
@@ -17,8 +20,15 @@ final class Arena extends Records {
   private static final int OWN_PAGE_FROM = PAGE_SIZE / 8;
   private static final int MAX_RECORD = 1 << 30;
   private static final int VICTIM_CANDIDATES = 16;
+  private static final int BYTES_PER_MARK_WORD = Long.SIZE * Integer.BYTES;
 
-  private final AtomicInteger openSnapshots;
+  private final Workspace workspace;
+
+  /** For each page, a bit for each word. Null while every record counts as changed and new. */
+  private long @Nullable [][] marks;
+
+  private long marked;
+
   private int[] liveBytes = new int[2];
   private boolean[] shared = new boolean[2];
 
@@ -32,9 +42,9 @@ final class Arena extends Records {
   private long garbage;
   private long allocated;
 
-  Arena(int fixedBytes, AtomicInteger openSnapshots) {
+  Arena(int fixedBytes, Workspace workspace) {
     super(HEADER + fixedBytes, new byte[][] {NO_PAGE, NO_PAGE}, new int[2]);
-    this.openSnapshots = openSnapshots;
+    this.workspace = workspace;
   }
 
   int pageCount() {
@@ -45,17 +55,87 @@ final class Arena extends Records {
     return allocated;
   }
 
-  /** A view that later changes leave alone, for as long as a snapshot is open. */
-  Records freeze() {
-    Arrays.fill(shared, true);
+  long liveBytes() {
+    return live;
+  }
+
+  boolean isTracked() {
+    return marks != null;
+  }
+
+  /** How many records are marked as changed. */
+  long marked() {
+    return marked;
+  }
+
+  /** From now on, every record counts as being in a file until it is marked. */
+  void track() {
+    if (marks == null || marked > 0) {
+      marks = new long[pages.length][];
+      marked = 0;
+    }
+  }
+
+  /** The pages as they are, without protection from changes. */
+  Records directory() {
     return new Records(prefix, Arrays.copyOf(pages, pageCount), Arrays.copyOf(fills, pageCount));
+  }
+
+  /**
+   * All records or the changed ones, which later changes leave alone for as long as a snapshot is
+   * open. Must be followed by {@link #track}.
+   */
+  ChosenRecords freeze(boolean all) {
+    long[][] chosen = all ? null : marks;
+    Records frozen = directory();
+    for (int page = 1; page < pageCount; page++) {
+      if (chosen == null || chosen[page] != null) {
+        shared[page] = true;
+      } else {
+        frozen.pages[page] = NO_PAGE;
+      }
+    }
+    return new ChosenRecords(frozen, chosen);
+  }
+
+  void markNew(int address) {
+    if (marks != null) {
+      mark(marks, address);
+    }
+  }
+
+  void markEdited(int address) {
+    if (marks != null && !isMarked(address)) {
+      mark(marks, address);
+      byte[] page = writable(address);
+      Words.setInt(page, offset(address), Words.getInt(page, offset(address)) | STORED);
+    }
+  }
+
+  /** Marks a record as another is marked, which may be in another arena. */
+  void markLike(int address, Arena source, int original) {
+    if (source.isMarked(original)) {
+      if (source.isStored(original)) {
+        markEdited(address);
+      } else {
+        markNew(address);
+      }
+    }
+  }
+
+  /** Whether a file may hold a version of the record. */
+  boolean isStored(int address) {
+    return marks != null
+        && (!isMarked(address) || (Words.getInt(page(address), offset(address)) & STORED) != 0);
   }
 
   byte[] writable(int address) {
     int page = pageNumber(address);
     if (shared[page]) {
       shared[page] = false;
-      if (openSnapshots.get() > 0) {
+      if (workspace.openSnapshots.get() > 0) {
+        workspace.leaveToSnapshots(pages[page].length);
+        workspace.grow(pages[page].length);
         pages[page] = pages[page].clone();
       }
     }
@@ -133,6 +213,7 @@ final class Arena extends Records {
     int to = offset(copy);
     System.arraycopy(source, from + HEADER, target, to + HEADER, prefix - HEADER);
     System.arraycopy(source, keyOffset(source, from), target, keyOffset(target, to), kept);
+    markLike(copy, this, address);
     return copy;
   }
 
@@ -143,6 +224,10 @@ final class Arena extends Records {
     live -= size;
     garbage += size;
     liveBytes[page] -= size;
+    if (marks != null && isMarked(address)) {
+      marks[page][at / BYTES_PER_MARK_WORD] &= ~bit(address);
+      marked--;
+    }
     if (liveBytes[page] == 0 && page != tail) {
       release(page);
     } else {
@@ -172,6 +257,25 @@ final class Arena extends Records {
       }
     }
     return victim;
+  }
+
+  private boolean isMarked(int address) {
+    long[] bits = marks == null ? null : marks[pageNumber(address)];
+    return bits != null && (bits[offset(address) / BYTES_PER_MARK_WORD] & bit(address)) != 0;
+  }
+
+  private void mark(long[][] all, int address) {
+    int page = pageNumber(address);
+    if (all[page] == null) {
+      all[page] = new long[(Math.min(PAGE_SIZE, pages[page].length) - 1) / BYTES_PER_MARK_WORD + 1];
+    }
+    all[page][offset(address) / BYTES_PER_MARK_WORD] |= bit(address);
+    marked++;
+  }
+
+  /** An address ends with its word's position in the page. */
+  private static long bit(int address) {
+    return 1L << address;
   }
 
   private int reserve(int size) {
@@ -208,11 +312,13 @@ final class Arena extends Records {
         growDirectory();
       }
       pageCount++;
+      workspace.crowded |= pageCount == MAX_PAGES - MAX_PAGES / 4;
     }
     pages[page] = new byte[size];
     liveBytes[page] = 0;
     shared[page] = false;
     allocated += size;
+    workspace.grow(size);
     return page;
   }
 
@@ -228,9 +334,16 @@ final class Arena extends Records {
     fills = Arrays.copyOf(fills, 2 * pageCount);
     liveBytes = Arrays.copyOf(liveBytes, 2 * pageCount);
     shared = Arrays.copyOf(shared, 2 * pageCount);
+    marks = marks == null ? null : Arrays.copyOf(marks, 2 * pageCount);
   }
 
   private void release(int page) {
+    if (shared[page]) {
+      workspace.leaveToSnapshots(pages[page].length);
+    }
+    if (marks != null) {
+      marks[page] = null;
+    }
     allocated -= pages[page].length;
     garbage -= fills[page];
     pages[page] = NO_PAGE;

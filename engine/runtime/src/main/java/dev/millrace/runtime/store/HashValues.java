@@ -1,24 +1,22 @@
 package dev.millrace.runtime.store;
 
 import dev.millrace.runtime.state.Key;
-import dev.millrace.runtime.state.ValueTable;
 
 /** One record for each key. */
-final class HashValues extends Table implements ValueTable {
-  HashValues(boolean stamped, Shared shared) {
-    super(TableKind.VALUES, stamped, shared);
+final class HashValues extends Table {
+  HashValues(boolean stamped, Workspace workspace) {
+    super(0, stamped, workspace);
   }
 
-  @Override
-  public boolean seek(Key key) {
+  boolean seek(Key key) {
     begin();
     probe.setKey(key);
     return arrive(find(key));
   }
 
   @Override
-  public void scan() {
-    startScanOfAll();
+  boolean contains(Probe sought) {
+    return find(sought.key(new Key())) != Records.NONE;
   }
 
   @Override

@@ -10,20 +10,38 @@ import dev.millrace.runtime.state.Key;
  * last record's NEXT is the negated count.
  */
 final class LinkedMaps extends Maps {
-  static final int PREVIOUS = 0;
-  static final int NEXT = 1;
+  private static final int PREVIOUS = 0;
+  private static final int NEXT = 1;
 
   /** Finds each record that is not the first of its key. */
   private HashIndex followers = new HashIndex();
 
   private int soughtFirst;
 
-  LinkedMaps(boolean stamped, Shared shared) {
-    super(TableKind.MAPS, stamped, shared);
+  LinkedMaps(boolean stamped, Workspace workspace) {
+    super(2, stamped, workspace);
   }
 
   @Override
-  public void clear() {
+  boolean isAnchor(int address) {
+    return arena.field(address, PREVIOUS) < 0;
+  }
+
+  @Override
+  int after(int address) {
+    return Math.max(NONE, arena.field(address, NEXT));
+  }
+
+  @Override
+  boolean contains(Probe sought) {
+    int first = index.findKey(arena, sought.key(new Key()));
+    return first != NONE
+        && (sought.hasSubkeyOf(arena, first)
+            || followers.findEntry(arena, sought.entryHash(), sought) != NONE);
+  }
+
+  @Override
+  void clear() {
     super.clear();
     followers = new HashIndex();
   }

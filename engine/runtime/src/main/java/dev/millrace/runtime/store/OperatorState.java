@@ -1,35 +1,62 @@
 package dev.millrace.runtime.store;
 
+import dev.millrace.runtime.snapshot.CapturedState;
+import dev.millrace.runtime.snapshot.LiveEntry;
+import dev.millrace.runtime.snapshot.LocalState;
+import dev.millrace.runtime.snapshot.StateFile;
+import dev.millrace.runtime.snapshot.StateFiles;
+import dev.millrace.runtime.snapshot.TableId;
+import dev.millrace.runtime.snapshot.TableKind;
+import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.KeyGroupRange;
 import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.MapTable;
 import dev.millrace.runtime.state.Slices;
 import dev.millrace.runtime.state.SortedTable;
+import dev.millrace.runtime.state.StateOptions;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.state.TimerQueue;
 import dev.millrace.runtime.state.ValueTable;
-import java.util.ArrayList;
+import dev.millrace.runtime.storage.Storage;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of one operator in one subtask, in memory. Only the task's thread uses it. */
-public final class OperatorState implements StateStore {
-  private final int maxParallelism;
-  private final Table.Shared shared;
-  private final Map<String, Table> tables = new LinkedHashMap<>();
+/** The tables of one operator in one subtask. Only the task's thread uses it. */
+public final class OperatorState implements StateStore, AutoCloseable {
+  /** Less than this is loaded before the task starts. */
+  private static final long SMALL_BYTES = 1 << 19;
+
+  private static final long WARMING_NANOS = 20_000_000;
+
+  final Tiers tiers;
+
+  private final boolean keyed;
+  private final Map<String, Tiered> tables = new LinkedHashMap<>();
   private final Map<String, SliceSet> sliceSets = new LinkedHashMap<>();
   private @Nullable String restoredSchema;
 
-  /** The clock gives the processing time by which entries expire. */
+  private OperatorState(LocalState local, int maxParallelism, LongSupplier clock, boolean keyed) {
+    this.tiers = new Tiers(local, maxParallelism, clock, keyed);
+    this.keyed = keyed;
+  }
+
+  /** With a budget of its own, for a harness. */
   public OperatorState(int maxParallelism, LongSupplier clock) {
-    this.maxParallelism = maxParallelism;
-    this.shared = new Table.Shared(clock, new AtomicInteger());
+    this(new LocalState(StateOptions.DEFAULT), maxParallelism, clock, true);
+  }
+
+  /** The clock gives the processing time by which entries expire. */
+  public static OperatorState keyed(LocalState local, int maxParallelism, LongSupplier clock) {
+    return new OperatorState(local, maxParallelism, clock, true);
+  }
+
+  /** State that every subtask restores in full. It stays in memory, and is written as one file. */
+  public static OperatorState unkeyed(LocalState local, int maxParallelism, LongSupplier clock) {
+    return new OperatorState(local, maxParallelism, clock, false);
   }
 
   @Override
@@ -64,14 +91,14 @@ public final class OperatorState implements StateStore {
 
   @Override
   public TimerQueue timers(String name) {
-    return (TimerQueue) open(name, TableKind.TIMERS, FOREVER);
+    return (TimerQueue) table(new TableId(name, TableKind.TIMERS, null), false);
   }
 
   @Override
   public void prefetch(Keys keys) {
-    for (Table table : tables.values()) {
-      if (table.kind != TableKind.TIMERS) {
-        table.index.touch(table.arena, keys);
+    for (Tiered table : tables.values()) {
+      if (table instanceof TieredEntries<?> entries) {
+        entries.prefetch(keys);
       }
     }
   }
@@ -81,80 +108,112 @@ public final class OperatorState implements StateStore {
     return restoredSchema;
   }
 
-  public void setRestoredSchema(@Nullable String schema) {
+  /**
+   * Takes over a range of key groups, before the operator opens. The files become this state's own,
+   * and are read later. Only if they have another number of key groups are their entries copied.
+   *
+   * @param files those of all subtasks that the operator had
+   */
+  public void restore(
+      Storage storage, List<StateFile> files, KeyGroupRange range, @Nullable String schema)
+      throws IOException {
     restoredSchema = schema;
+    if (files.isEmpty()) {
+      return;
+    }
+    if (!keyed) {
+      for (StateFile file : files) {
+        copy(storage, List.of(file), new KeyGroupRange(0, tiers.maxParallelism));
+      }
+    } else if (files.get(0).maxParallelism() != tiers.maxParallelism) {
+      copy(storage, files, range);
+    } else {
+      tiers.layers.restore(storage, files, range);
+      tiers.view().tables().forEach((id, stamped) -> table(id, stamped).evict());
+      if (tiers.layers.bytes() <= SMALL_BYTES) {
+        tiers.layers.verify();
+        tiers.warm(Long.MAX_VALUE);
+      } else {
+        tiers.layers.verifyInBackground();
+      }
+    }
   }
 
-  public int maxParallelism() {
-    return maxParallelism;
+  /**
+   * Takes the changes since the last call, between calls of the operator. It copies no page.
+   *
+   * @param quiet whether the checkpoint must add no more than those changes to the storage
+   */
+  public CapturedState capture(boolean quiet) {
+    return tiers.capture(quiet);
+  }
+
+  /** For a barrier whose checkpoint holds no state, which is when merges take effect. */
+  public void skipCapture() {
+    tiers.layers.installMerges();
+  }
+
+  /** A bounded step of upkeep, between calls of the operator: it ends all seeks and scans. */
+  public void maintain() {
+    tiers.maintain(WARMING_NANOS);
   }
 
   /** The memory that pages and indexes take. */
   public long sizeInBytes() {
-    return sum(Table::sizeInBytes);
+    return tiers.sizeInBytes();
   }
 
-  /** Counts timers too, and expired entries that are not yet removed. */
+  /** With the files, if any table is not all in memory. Those may hold outdated entries. */
+  public long totalBytes() {
+    boolean whole = tiers.tables().stream().allMatch(Tiered::isWhole);
+    return sizeInBytes() + (whole ? 0 : tiers.layers.bytes());
+  }
+
+  /** Counts timers too, and expired entries that are not yet removed. It may read every file. */
   public long entries() {
-    return sum(Table::entries);
+    return tiers.tables().stream().mapToLong(Tiered::countEntries).sum();
   }
 
-  /** A bounded step of clean-up, between calls of the operator: it ends all seeks and scans. */
-  public void expire() {
-    tables.values().forEach(Table::tidy);
+  /** What has been captured can still be written. */
+  @Override
+  public void close() {
+    tiers.close();
   }
 
-  /** Takes time in proportion to the number of pages, and copies none of them. */
-  public FrozenState freeze() {
-    List<FrozenTable> frozen = new ArrayList<>();
-    forEachTable(
-        (id, table) -> {
-          if (!table.isEmpty()) {
-            frozen.add(table.freeze(id));
+  private void copy(Storage storage, List<StateFile> files, KeyGroupRange range)
+      throws IOException {
+    Key key = new Key();
+    StateFiles.forEach(
+        storage,
+        files,
+        entry -> {
+          key.point(entry.key().array(), entry.key().offset(), entry.key().length());
+          if (range.contains(KeyGroupRange.keyGroup(key.hash(), tiers.maxParallelism))) {
+            table(entry.table(), entry.stamp() != LiveEntry.NO_STAMP)
+                .add(key, entry.subkey(), entry.value(), entry.stamp());
           }
         });
-    return new FrozenState(frozen, shared.openSnapshots());
   }
 
-  /** Takes the restored entries of a table, before the operator opens. */
-  public Consumer<StoredEntry> loader(TableId id) {
-    Long slice = id.slice();
-    return slice == null
-        ? table(id.name(), id.kind(), id.stamped())::load
-        : sliceSet(id.name(), id.kind()).getOrCreate(slice)::load;
-  }
-
-  private Table open(String name, TableKind kind, long ttlMillis) {
-    boolean stamped = ttlMillis != FOREVER;
-    Table table = table(name, kind, stamped);
-    if (table.stamped != stamped) {
-      table = restamp(name, table);
-      tables.put(name, table);
-    }
+  private Tiered open(String name, TableKind kind, long ttlMillis) {
+    TieredEntries<?> table =
+        (TieredEntries<?>) table(new TableId(name, kind, null), ttlMillis != FOREVER);
     table.setTimeToLive(ttlMillis);
     return table;
   }
 
-  /** Copies a restored table that gains or loses its time to live, which then starts now. */
-  private Table restamp(String name, Table old) {
-    Table table = Table.create(old.kind, !old.stamped, shared);
-    long now = shared.clock().getAsLong();
-    FrozenTable.Reader reader = old.freeze(new TableId(name, old.kind, null, false)).read(1);
-    for (; reader.keyGroup() != FrozenTable.Reader.END; reader.advance()) {
-      reader.entry().stamp = now;
-      table.load(reader.entry());
+  private Tiered table(TableId id, boolean stamped) {
+    Long slice = id.slice();
+    if (slice != null) {
+      return sliceSet(id.name(), id.kind()).getOrCreate(slice);
     }
-    return table;
-  }
-
-  private Table table(String name, TableKind kind, boolean stamped) {
-    Table table = tables.computeIfAbsent(name, absent -> Table.create(kind, stamped, shared));
-    requireKind(name, table.kind, kind);
+    Tiered table = tables.computeIfAbsent(id.name(), absent -> tiers.create(id, stamped));
+    requireKind(id.name(), table.id.kind(), id.kind());
     return table;
   }
 
   private SliceSet sliceSet(String name, TableKind kind) {
-    SliceSet slices = sliceSets.computeIfAbsent(name, absent -> new SliceSet(kind, shared));
+    SliceSet slices = sliceSets.computeIfAbsent(name, absent -> new SliceSet(name, kind, tiers));
     requireKind(name, slices.kind, kind);
     return slices;
   }
@@ -164,23 +223,5 @@ public final class OperatorState implements StateStore {
       throw new IllegalStateException(
           "The state table '" + name + "' holds " + actual + " and was asked for as " + wanted);
     }
-  }
-
-  private long sum(ToLongFunction<Table> measure) {
-    long sum = tables.values().stream().mapToLong(measure).sum();
-    for (SliceSet slices : sliceSets.values()) {
-      sum += slices.tables.values().stream().mapToLong(measure).sum();
-    }
-    return sum;
-  }
-
-  private void forEachTable(BiConsumer<TableId, Table> action) {
-    tables.forEach(
-        (name, table) -> action.accept(new TableId(name, table.kind, null, table.stamped), table));
-    sliceSets.forEach(
-        (name, slices) ->
-            slices.tables.forEach(
-                (slice, table) ->
-                    action.accept(new TableId(name, table.kind, slice, false), table)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.store;
 
+import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.state.Key;
 import java.util.Arrays;
 
@@ -32,6 +33,21 @@ final class Probe {
     }
     subkeyOffset = offset;
     subkeyLength = length;
+  }
+
+  void setRecord(Records records, int address) {
+    byte[] page = records.page(address);
+    int at = Records.offset(address);
+    setKey(new Key().point(page, records.keyOffset(page, at), records.keyLength(page, at)));
+    setSubkey(page, records.subkeyOffset(page, at), records.subkeyLength(page, at));
+  }
+
+  Key key(Key view) {
+    return view.point(key, keyOffset, keyLength, keyHash);
+  }
+
+  ByteReader subkey(ByteReader view) {
+    return view.point(subkey, subkeyOffset, subkeyLength);
   }
 
   int keyHash() {

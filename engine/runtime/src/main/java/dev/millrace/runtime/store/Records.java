@@ -7,7 +7,7 @@ import dev.millrace.runtime.bytes.Words;
  * Reads records that lie end to end in pages of bytes.
  *
  * <p>A record is a header word, the table's fixed fields, the key, the subkey and the value. The
- * header holds two flags and the three lengths; in a wide record, whose lengths do not fit there,
+ * header holds three flags and the three lengths; in a wide record, whose lengths do not fit there,
  * they follow the fixed fields. An address is a page number and a word offset, and is positive.
  */
 class Records {
@@ -17,9 +17,13 @@ class Records {
   static final int WIDE_LENGTHS = 3 * Integer.BYTES;
   static final int WIDE = 1 << 31;
   static final int DEAD = 1 << 30;
+
+  /** On a changed record: a file may hold an older version of it. */
+  static final int STORED = 1 << 29;
+
   static final int KEY_SHIFT = 22;
   static final int SUBKEY_SHIFT = 12;
-  static final int MAX_NARROW_KEY = 0xFF;
+  static final int MAX_NARROW_KEY = 0x7F;
   static final int MAX_NARROW_SUBKEY = 0x3FF;
   static final int MAX_NARROW_VALUE = 0xFFF;
 

@@ -1,5 +1,7 @@
 package dev.millrace.runtime.store;
 
+import dev.millrace.runtime.snapshot.TableId;
+import dev.millrace.runtime.snapshot.TableKind;
 import dev.millrace.runtime.state.Slices;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -8,34 +10,48 @@ import org.jspecify.annotations.Nullable;
 /** The tables of one name, by slice. */
 final class SliceSet {
   final TableKind kind;
-  final NavigableMap<Long, Table> tables = new TreeMap<>();
-  private final Table.Shared shared;
+
+  private final String name;
+  private final String family;
+  private final Tiers tiers;
+  private final NavigableMap<Long, Tiered> tables = new TreeMap<>();
 
   // Neighbouring rows mostly fall into one slice.
   private long recentSlice;
-  private @Nullable Table recent;
+  private @Nullable Tiered recent;
 
-  SliceSet(TableKind kind, Table.Shared shared) {
+  SliceSet(String name, TableKind kind, Tiers tiers) {
+    this.name = name;
     this.kind = kind;
-    this.shared = shared;
+    this.family = new TableId(name, kind, 0L).family();
+    this.tiers = tiers;
   }
 
-  Table getOrCreate(long slice) {
-    Table table = get(slice);
+  Tiered getOrCreate(long slice) {
+    Tiered table = get(slice);
     if (table == null) {
-      table = Table.create(kind, false, shared);
+      table = tiers.create(new TableId(name, kind, slice), false);
       tables.put(slice, table);
       recent = table;
     }
     return table;
   }
 
-  private @Nullable Table get(long slice) {
+  private @Nullable Tiered get(long slice) {
     if (recent == null || recentSlice != slice) {
       recent = tables.get(slice);
       recentSlice = slice;
     }
     return recent;
+  }
+
+  /** The files lose the slices by one floor, however many entries they have. */
+  private void dropThrough(long slice) {
+    NavigableMap<Long, Tiered> dropped = tables.headMap(slice, true);
+    dropped.values().forEach(tiers::dropSlice);
+    dropped.clear();
+    tiers.raiseFloor(family, slice == Long.MAX_VALUE ? slice : slice + 1);
+    recent = null;
   }
 
   <T> Slices<T> as(Class<T> type) {
@@ -58,8 +74,7 @@ final class SliceSet {
 
       @Override
       public void dropThrough(long slice) {
-        tables.headMap(slice, true).clear();
-        recent = null;
+        SliceSet.this.dropThrough(slice);
       }
     };
   }

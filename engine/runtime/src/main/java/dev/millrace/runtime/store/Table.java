@@ -3,26 +3,24 @@ package dev.millrace.runtime.store;
 import static dev.millrace.runtime.store.Records.NONE;
 
 import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.snapshot.LiveEntry;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.state.ValueCursor;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongSupplier;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What all tables share: the cursor, scans, expiry and compaction. A subclass says how records are
- * found and chained. Records other than the cursor's move or expire only in {@link #begin}.
+ * The part of a table that is in memory: the cursor, scans, expiry and compaction. A subclass says
+ * how records are found and chained. Records other than the cursor's move or expire only in {@link
+ * #begin}.
  */
 abstract class Table implements ValueCursor {
-  /** What the tables of one operator have in common. */
-  record Shared(LongSupplier clock, AtomicInteger openSnapshots) {}
-
   private static final byte[] NO_BYTES = {};
   private static final int[] NO_ANCHORS = {};
   private static final int SWEPT_PER_INSERT = 4;
   private static final int PAGES_PER_STEP = 32;
 
-  final TableKind kind;
   final boolean stamped;
   final Probe probe = new Probe();
   Arena arena;
@@ -33,13 +31,17 @@ abstract class Table implements ValueCursor {
   /** The record under the cursor, or NONE. */
   int current;
 
-  private final Shared shared;
+  private final int links;
+  private final Workspace workspace;
   private final Key keyView = new Key();
   private final ByteReader valueView = new ByteReader();
   private byte[] valueArray = NO_BYTES;
   private int valueOffset;
   private int valueLength;
   private long entries;
+
+  /** The removed entries of which a file may hold a version. */
+  private @Nullable EntrySet removals;
 
   /** Whether a removal has undone what {@link #find} noted for {@link #link}. */
   private boolean searchIsStale;
@@ -53,7 +55,7 @@ abstract class Table implements ValueCursor {
   private int nextAnchor;
 
   private long ttlMillis = StateStore.FOREVER;
-  private long now;
+  private long now = LiveEntry.NO_STAMP;
   private int sweepHand;
   private long sweepDebt;
 
@@ -62,20 +64,14 @@ abstract class Table implements ValueCursor {
 
   private long oldestInSweep = Long.MIN_VALUE;
 
-  Table(TableKind kind, boolean stamped, Shared shared) {
-    this.kind = kind;
+  /**
+   * @param links how many link fields a record has
+   */
+  Table(int links, boolean stamped, Workspace workspace) {
+    this.links = links;
     this.stamped = stamped;
-    this.shared = shared;
+    this.workspace = workspace;
     this.arena = newArena();
-  }
-
-  static Table create(TableKind kind, boolean stamped, Shared shared) {
-    return switch (kind) {
-      case VALUES -> new HashValues(stamped, shared);
-      case MAPS -> new LinkedMaps(stamped, shared);
-      case SORTED_MAPS -> new TreeMaps(stamped, shared);
-      case TIMERS -> new Timers(shared);
-    };
   }
 
   /** The record that the probe names, whose key is also given, or NONE. */
@@ -89,13 +85,49 @@ abstract class Table implements ValueCursor {
   /** Points all that led to a record at its copy. */
   abstract void relink(int from, int to);
 
+  /** Looks for an entry without moving the cursor. */
+  abstract boolean contains(Probe sought);
+
+  /** Of the records of one key, the index finds the anchor. */
+  boolean isAnchor(int address) {
+    return true;
+  }
+
+  int first(int anchor) {
+    return anchor;
+  }
+
+  /** The next record of the same key. */
+  int after(int address) {
+    return NONE;
+  }
+
   /** The record after this one in a scan of its key. */
   int step(int address) {
-    return kind.next(arena, address);
+    return after(address);
   }
 
   long sizeInBytes() {
-    return arena.sizeInBytes() + index.sizeInBytes();
+    return arena.sizeInBytes()
+        + index.sizeInBytes()
+        + (removals == null ? 0 : removals.sizeInBytes());
+  }
+
+  final long changedEntries() {
+    return arena.isTracked() ? arena.marked() : entries;
+  }
+
+  /** For when all that the table holds is on its way into a file. */
+  final void track() {
+    arena.track();
+  }
+
+  final long timeToLive() {
+    return ttlMillis;
+  }
+
+  final boolean isScanning() {
+    return scanning;
   }
 
   final long entries() {
@@ -104,17 +136,23 @@ abstract class Table implements ValueCursor {
 
   final void setTimeToLive(long millis) {
     ttlMillis = millis;
+    now = LiveEntry.NO_STAMP;
   }
 
-  public void clear() {
+  /** Frees the records, and notes no removal for them. */
+  void clear() {
+    boolean tracked = arena.isTracked();
     arena = newArena();
+    if (tracked) {
+      arena.track();
+    }
     index = new HashIndex();
     entries = 0;
     sweepHand = 0;
-    leave();
+    release();
   }
 
-  public final boolean isEmpty() {
+  final boolean isEmpty() {
     return entries == 0;
   }
 
@@ -138,7 +176,7 @@ abstract class Table implements ValueCursor {
     return valueView.point(valueArray, valueOffset, valueLength);
   }
 
-  public Key key() {
+  Key key() {
     return keyOf(current, keyView);
   }
 
@@ -146,9 +184,12 @@ abstract class Table implements ValueCursor {
   public final void edit(int length) {
     if (current == NONE) {
       insert(length);
+      arena.markNew(current);
     } else if (length == valueLength) {
       setValueArray(arena.writable(current));
+      arena.markEdited(current);
     } else {
+      arena.markEdited(current);
       standOn(arena.resizeInPlace(current, length) ? current : move(current, length));
     }
     if (stamped) {
@@ -171,7 +212,7 @@ abstract class Table implements ValueCursor {
     }
   }
 
-  public final boolean next() {
+  final boolean next() {
     if (!scanning) {
       throw new IllegalStateException("No scan is under way: a seek ends it");
     }
@@ -182,7 +223,7 @@ abstract class Table implements ValueCursor {
           startScan(NONE);
           return false;
         }
-        address = kind.first(arena, anchors[nextAnchor++]);
+        address = first(anchors[nextAnchor++]);
       }
       if (!isExpired(address)) {
         standOn(address);
@@ -210,9 +251,9 @@ abstract class Table implements ValueCursor {
 
   /** Starts a seek or scan: leaves the last one, and does a little of the upkeep that is due. */
   final void begin() {
-    leave();
+    release();
     if (ttlMillis != StateStore.FOREVER) {
-      now = shared.clock().getAsLong();
+      now = workspace.clock.getAsLong();
       if (sweepDebt > 0) {
         sweepDebt = mayHoldExpired() ? sweepDebt - sweepPage() : 0;
       }
@@ -223,16 +264,16 @@ abstract class Table implements ValueCursor {
   }
 
   final void startScan(int first) {
-    leave();
+    release();
     scanning = true;
     upcoming = first;
   }
 
-  final void startScanOfAll() {
+  void startScanOfAll() {
     begin();
     startScan(NONE);
     anchors = new int[index.size()];
-    kind.forEachAnchor(arena, anchor -> anchors[nextAnchor++] = anchor);
+    forEachAnchor(anchor -> anchors[nextAnchor++] = anchor);
     nextAnchor = 0;
   }
 
@@ -243,12 +284,12 @@ abstract class Table implements ValueCursor {
       current = NONE;
       upcoming = NONE;
     } else {
-      leave();
+      release();
     }
     searchIsStale = true;
-    for (int address = kind.first(arena, anchor); address != NONE; ) {
+    for (int address = first(anchor); address != NONE; ) {
       int doomed = address;
-      address = kind.next(arena, doomed);
+      address = after(doomed);
       delete(doomed);
     }
   }
@@ -268,18 +309,114 @@ abstract class Table implements ValueCursor {
     }
   }
 
-  final FrozenTable freeze(TableId id) {
-    return new FrozenTable(id, arena.freeze(), index.size(), entries);
+  /** Like a seek of any kind of table. */
+  final boolean seekRecord(Key key, byte[] subkey, int offset, int length) {
+    begin();
+    probe.setKey(key);
+    probe.setSubkey(subkey, offset, length);
+    return arrive(find(key));
   }
 
-  /** Adds a restored entry. */
-  final void load(StoredEntry entry) {
-    begin();
-    probe.setKey(entry.key);
-    probe.setSubkey(entry.array, entry.subkeyOffset, entry.subkeyLength);
-    arrive(find(entry.key));
-    now = entry.stamp;
-    put(entry.array, entry.valueOffset, entry.valueLength);
+  /** Adds the entry that the last seek missed, as one that is unchanged from a file. */
+  final void adopt(byte[] value, int offset, int length, long stamp) {
+    insert(length);
+    System.arraycopy(value, offset, valueArray, valueOffset, length);
+    if (stamped) {
+      arena.setStamp(current, stamp);
+      oldestStamp = Math.min(oldestStamp, stamp);
+      oldestInSweep = Math.min(oldestInSweep, stamp);
+    }
+  }
+
+  /** Shows a value for the entry that the last seek missed. */
+  final void show(byte[] value, int offset, int length) {
+    valueArray = value;
+    valueOffset = offset;
+    valueLength = length;
+  }
+
+  /** In an empty table, misses what another last looked for, and may show that one's value. */
+  final void standLike(Table other, boolean withValue) {
+    ByteReader subkey = other.probe.subkey(new ByteReader());
+    seekRecord(other.probe.key(new Key()), subkey.array(), subkey.position(), subkey.remaining());
+    if (withValue) {
+      show(other.valueArray, other.valueOffset, other.valueLength);
+    }
+  }
+
+  final long stampOfCurrent() {
+    return stamped ? arena.stamp(current) : LiveEntry.NO_STAMP;
+  }
+
+  final void markCurrent() {
+    if (current != NONE) {
+      arena.markEdited(current);
+    }
+  }
+
+  /** Removes the entry that the last seek missed from the files. */
+  final void removeStored() {
+    valueLength = 0;
+    noteRemoval(probe.key(keyView), probe.subkey(new ByteReader()));
+  }
+
+  final boolean hasRemovals() {
+    return removals != null;
+  }
+
+  final boolean isRemoved(Probe sought) {
+    return removals != null && removals.contains(sought);
+  }
+
+  /** The removals since the last call. Only a table that reads from files needs them any longer. */
+  final @Nullable ChosenRecords takeRemovals(boolean forget) {
+    ChosenRecords taken = null;
+    if (removals != null && removals.changedEntries() > 0) {
+      taken = removals.arena.freeze(false);
+      removals.track();
+    }
+    if (forget) {
+      forgetRemovals();
+    }
+    return taken;
+  }
+
+  final void forgetRemovals() {
+    removals = null;
+  }
+
+  /** Fills an empty table of another layout, which takes this one's place. */
+  final <T extends Table> T moveTo(T successor) {
+    Table target = successor;
+    target.removals = removals;
+    if (arena.isTracked()) {
+      target.track();
+    }
+    ByteReader subkey = new ByteReader();
+    new ChosenRecords(arena, null)
+        .forEach(
+            address -> {
+              standOn(address);
+              subkeyOf(address, subkey);
+              target.seekRecord(
+                  keyOf(address, keyView), subkey.array(), subkey.position(), subkey.remaining());
+              target.adopt(valueArray, valueOffset, valueLength, stampOfCurrent());
+              target.arena.markLike(target.current, arena, address);
+            });
+    target.setTimeToLive(ttlMillis);
+    target.release();
+    return successor;
+  }
+
+  /** Visits the anchors in the order in which they lie in memory. */
+  final void forEachAnchor(IntConsumer action) {
+    new ChosenRecords(arena, null)
+        .forEach(
+            address -> {
+              if (isAnchor(address)) {
+                action.accept(address);
+              }
+            });
   }
 
   final Key keyOf(int address, Key view) {
@@ -295,6 +432,9 @@ abstract class Table implements ValueCursor {
   }
 
   final void delete(int address) {
+    if (arena.isStored(address)) {
+      noteRemoval(keyOf(address, new Key()), subkeyOf(address, new ByteReader()));
+    }
     unlink(address);
     arena.free(address);
     entries--;
@@ -305,7 +445,16 @@ abstract class Table implements ValueCursor {
     searchIsStale = true;
   }
 
-  private void leave() {
+  private void noteRemoval(Key key, ByteReader subkey) {
+    if (removals == null) {
+      removals = new EntrySet(workspace);
+    }
+    removals.seekRecord(key, subkey.array(), subkey.position(), subkey.remaining());
+    removals.edit(0);
+  }
+
+  /** Ends the seek or scan. */
+  final void release() {
     current = NONE;
     if (scanning) {
       scanning = false;
@@ -357,7 +506,11 @@ abstract class Table implements ValueCursor {
   }
 
   private boolean isExpired(int address) {
-    return ttlMillis != StateStore.FOREVER && now - arena.stamp(address) >= ttlMillis;
+    return ttlMillis != StateStore.FOREVER && isExpiredAt(arena.stamp(address));
+  }
+
+  final boolean isExpiredAt(long stamp) {
+    return ttlMillis != StateStore.FOREVER && stamp <= now - ttlMillis;
   }
 
   private boolean mayHoldExpired() {
@@ -383,7 +536,7 @@ abstract class Table implements ValueCursor {
   }
 
   private Arena newArena() {
-    int fixedBytes = kind.links * Integer.BYTES + (stamped ? Long.BYTES : 0);
-    return new Arena(fixedBytes, shared.openSnapshots());
+    int fixedBytes = links * Integer.BYTES + (stamped ? Long.BYTES : 0);
+    return new Arena(fixedBytes, workspace);
   }
 }

@@ -7,14 +7,13 @@ import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.state.Key;
-import dev.millrace.runtime.state.TimerQueue;
 
 /**
  * A set of records whose subkey is a time and a namespace, and a heap that orders them. The heap
  * holds hashes, not addresses, so sifting touches no record. A removed timer stays in the heap
  * until it reaches the top or the heap is rebuilt.
  */
-final class Timers extends Table implements TimerQueue {
+final class Timers extends EntrySet {
   private static final int TOLERATED_REMOVALS = 64;
 
   private final ByteWriter subkey = new ByteWriter();
@@ -22,40 +21,42 @@ final class Timers extends Table implements TimerQueue {
   private final Key polledKey = new Key();
   private final ByteReader polledNamespace = new ByteReader();
   private TimerHeap heap = new TimerHeap();
-  private int soughtHash;
+
   private long polledTime;
 
-  Timers(Shared shared) {
-    super(TableKind.TIMERS, false, shared);
+  Timers(Workspace workspace) {
+    super(workspace);
   }
 
-  @Override
-  public void add(long time, Key key, Bytes namespace) {
-    if (!seek(time, key, namespace)) {
-      edit(0);
+  static long timeOf(Records records, int address) {
+    byte[] page = records.page(address);
+    long word = Words.getLong(page, records.subkeyOffset(page, Records.offset(address)));
+    return Long.reverseBytes(word) ^ Long.MIN_VALUE;
+  }
+
+  boolean seek(long time, Key key, Bytes namespace) {
+    subkey.reset().writeOrderedLong(time);
+    subkey.write(namespace.array(), namespace.offset(), namespace.length());
+    return seekRecord(key, subkey.array(), 0, subkey.size());
+  }
+
+  /** Removes the timer that the seek has found. */
+  void cancel() {
+    remove();
+    if (heap.size() > 2 * index.size() + TOLERATED_REMOVALS) {
+      heap = new TimerHeap();
+      forEachAnchor(address -> heap.add(timeOf(arena, address), arena.entryHash(address)));
     }
   }
 
-  @Override
-  public void remove(long time, Key key, Bytes namespace) {
-    if (seek(time, key, namespace)) {
-      remove();
-      if (heap.size() > 2 * index.size() + TOLERATED_REMOVALS) {
-        rebuildHeap();
-      }
-    }
-  }
-
-  @Override
-  public long nextTime() {
+  long nextTime() {
     while (heap.size() > index.size() && earliest() == NONE) {
       heap.removeFirst();
     }
     return heap.size() == 0 ? Long.MAX_VALUE : heap.firstTime();
   }
 
-  @Override
-  public boolean poll(long now) {
+  boolean poll(long now) {
     while (heap.size() > 0 && heap.firstTime() <= now) {
       begin();
       int address = earliest();
@@ -63,7 +64,7 @@ final class Timers extends Table implements TimerQueue {
       if (address != NONE) {
         // The views outlive the record, since its bytes are never written again.
         keyOf(address, polledKey);
-        polledTime = subkeyOf(address, polledNamespace).readLong();
+        polledTime = subkeyOf(address, polledNamespace).readOrderedLong();
         delete(address);
         return true;
       }
@@ -71,24 +72,22 @@ final class Timers extends Table implements TimerQueue {
     return false;
   }
 
-  @Override
-  public long time() {
+  long time() {
     return polledTime;
   }
 
   @Override
-  public Key key() {
+  Key key() {
     return polledKey;
   }
 
-  @Override
-  public ByteReader namespace() {
+  ByteReader namespace() {
     return scratch.point(
         polledNamespace.array(), polledNamespace.position(), polledNamespace.remaining());
   }
 
   @Override
-  public void clear() {
+  void clear() {
     super.clear();
     heap = new TimerHeap();
   }
@@ -99,47 +98,13 @@ final class Timers extends Table implements TimerQueue {
   }
 
   @Override
-  int find(Key key) {
-    soughtHash = probe.entryHash();
-    return index.findEntry(arena, soughtHash, probe);
-  }
-
-  @Override
   void link(int address) {
-    index.add(soughtHash, address);
-    heap.add(timeOf(address), soughtHash);
-  }
-
-  @Override
-  void unlink(int address) {
-    index.remove(arena.entryHash(address), address);
-  }
-
-  @Override
-  void relink(int from, int to) {
-    index.replace(arena.entryHash(to), from, to);
-  }
-
-  private boolean seek(long time, Key key, Bytes namespace) {
-    begin();
-    subkey.reset().writeLong(time);
-    subkey.write(namespace.array(), namespace.offset(), namespace.length());
-    probe.setKey(key);
-    probe.setSubkey(subkey.array(), 0, subkey.size());
-    return arrive(find(key));
+    super.link(address);
+    heap.add(timeOf(arena, address), soughtHash);
   }
 
   private int earliest() {
-    return index.findBySubkeyStart(arena, heap.firstHash(), heap.firstTime());
-  }
-
-  private long timeOf(int address) {
-    byte[] page = arena.page(address);
-    return Words.getLong(page, arena.subkeyOffset(page, Records.offset(address)));
-  }
-
-  private void rebuildHeap() {
-    heap = new TimerHeap();
-    kind.forEachAnchor(arena, address -> heap.add(timeOf(address), arena.entryHash(address)));
+    long word = Long.reverseBytes(heap.firstTime() ^ Long.MIN_VALUE);
+    return index.findBySubkeyStart(arena, heap.firstHash(), word);
   }
 }

@@ -2,19 +2,17 @@ package dev.millrace.runtime.store;
 
 import static dev.millrace.runtime.store.Records.NONE;
 
-import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.state.Key;
-import dev.millrace.runtime.state.SortedTable;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Keeps each key's records in a treap: a search tree by subkey that is a heap by random priority.
  * Its ends, where streams add and remove, are shallow. The root's PARENT is the negated count.
  */
-final class TreeMaps extends Maps implements SortedTable {
-  static final int LEFT = 0;
-  static final int RIGHT = 1;
-  static final int PARENT = 2;
+final class TreeMaps extends Maps {
+  private static final int LEFT = 0;
+  private static final int RIGHT = 1;
+  private static final int PARENT = 2;
   private static final int PRIORITY = 3;
 
   private int direction = RIGHT;
@@ -24,11 +22,11 @@ final class TreeMaps extends Maps implements SortedTable {
   private int soughtParent;
   private int soughtSide;
 
-  TreeMaps(boolean stamped, Shared shared) {
-    super(TableKind.SORTED_MAPS, stamped, shared);
+  TreeMaps(boolean stamped, Workspace workspace) {
+    super(PRIORITY + 1, stamped, workspace);
   }
 
-  static int outermost(Records records, int subtree, int side) {
+  private static int outermost(Records records, int subtree, int side) {
     int node = subtree;
     for (int child = records.field(node, side); child != NONE; child = records.field(node, side)) {
       node = child;
@@ -37,7 +35,7 @@ final class TreeMaps extends Maps implements SortedTable {
   }
 
   /** The next record in order towards a side, or NONE. */
-  static int neighbour(Records records, int address, int side) {
+  private static int neighbour(Records records, int address, int side) {
     int child = records.field(address, side);
     if (child != NONE) {
       return outermost(records, child, opposite(side));
@@ -52,33 +50,56 @@ final class TreeMaps extends Maps implements SortedTable {
   }
 
   @Override
-  public void scan(Key key) {
+  void scan(Key key) {
+    scanFromEnd(key, false);
+  }
+
+  @Override
+  void startScanOfAll() {
     direction = RIGHT;
-    super.scan(key);
+    super.startScanOfAll();
   }
 
-  @Override
-  public void scanAll() {
-    direction = RIGHT;
-    super.scanAll();
-  }
-
-  @Override
-  public void scanFrom(Key key, ByteWriter from) {
-    scanTowards(RIGHT, key, from);
-  }
-
-  @Override
-  public void scanBackwardFrom(Key key, ByteWriter from) {
-    scanTowards(LEFT, key, from);
-  }
-
-  @Override
-  public void scanBackward(Key key) {
+  void scanFromEnd(Key key, boolean backward) {
     begin();
-    direction = LEFT;
+    direction = backward ? LEFT : RIGHT;
     int root = index.findKey(arena, key);
-    startScan(root == NONE ? NONE : outermost(arena, root, RIGHT));
+    startScan(root == NONE ? NONE : outermost(arena, root, opposite(direction)));
+  }
+
+  void scanFrom(Key key, byte[] subkey, int offset, int length, boolean backward) {
+    begin();
+    direction = backward ? LEFT : RIGHT;
+    probe.setSubkey(subkey, offset, length);
+    int first = find(key);
+    if (first == NONE && soughtRoot != NONE) {
+      first = soughtSide == direction ? neighbour(arena, soughtParent, direction) : soughtParent;
+    }
+    startScan(first);
+  }
+
+  @Override
+  boolean isAnchor(int address) {
+    return arena.field(address, PARENT) < 0;
+  }
+
+  @Override
+  int first(int root) {
+    return outermost(arena, root, LEFT);
+  }
+
+  @Override
+  int after(int address) {
+    return neighbour(arena, address, RIGHT);
+  }
+
+  @Override
+  boolean contains(Probe sought) {
+    int node = index.findKey(arena, sought.key(new Key()));
+    for (int order; node != NONE && (order = sought.compareSubkeyTo(arena, node)) != 0; ) {
+      node = arena.field(node, order < 0 ? LEFT : RIGHT);
+    }
+    return node != NONE;
   }
 
   @Override
@@ -150,17 +171,6 @@ final class TreeMaps extends Maps implements SortedTable {
     replace(from, to);
     setChild(to, LEFT, arena.field(to, LEFT));
     setChild(to, RIGHT, arena.field(to, RIGHT));
-  }
-
-  private void scanTowards(int side, Key key, ByteWriter from) {
-    begin();
-    direction = side;
-    probe.setSubkey(from.array(), 0, from.size());
-    int first = find(key);
-    if (first == NONE && soughtRoot != NONE) {
-      first = soughtSide == side ? neighbour(arena, soughtParent, side) : soughtParent;
-    }
-    startScan(first);
   }
 
   private void rotateUp(int node) {

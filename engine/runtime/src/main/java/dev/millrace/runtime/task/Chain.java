@@ -17,7 +17,6 @@ import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.protocol.Report.NodeSnapshot;
 import dev.millrace.runtime.snapshot.CapturedState;
 import dev.millrace.runtime.snapshot.StateFile;
-import dev.millrace.runtime.snapshot.StateFiles;
 import dev.millrace.runtime.store.OperatorState;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -26,13 +25,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The steps that one thread runs, each after those that feed it. */
 final class Chain {
   private record Captured(
-      int node, long watermark, @Nullable CapturedState keyed, @Nullable CapturedState unkeyed) {}
+      int node, long watermark, @Nullable CapturedState keyed, @Nullable CapturedState unkeyed) {
+    void close() {
+      Stream.of(keyed, unkeyed).filter(Objects::nonNull).forEach(CapturedState::close);
+    }
+  }
 
   private final TaskEnvironment environment;
   private final int subtask;
@@ -187,11 +191,15 @@ final class Chain {
   }
 
   private static @Nullable CapturedState capture(Barrier barrier, OperatorState state) {
-    return barrier.withState() && state.entries() > 0 ? StateFiles.capture(state) : null;
+    if (barrier.withState()) {
+      return state.capture(barrier.quiet());
+    }
+    state.skipCapture();
+    return null;
   }
 
   private List<StateFile> write(@Nullable CapturedState state, String path) throws IOException {
-    return state == null ? List.of() : List.of(state.write(environment.storage(), path));
+    return state == null ? List.of() : state.write(environment.storage(), path);
   }
 
   private Report write(
@@ -215,6 +223,8 @@ final class Chain {
     } catch (IOException | RuntimeException | Error e) {
       String place = "Writing state to " + environment.storage().describe("");
       return new Report.Failed(Failure.of(place, e));
+    } finally {
+      captured.forEach(Captured::close);
     }
   }
 
@@ -227,6 +237,7 @@ final class Chain {
         LoggerFactory.getLogger(Chain.class).warn("Could not close a step: {}", e.toString());
       }
     }
+    steps.forEach(Step::closeState);
   }
 
   private void signal(Signal signal) {

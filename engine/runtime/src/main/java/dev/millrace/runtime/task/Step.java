@@ -16,7 +16,6 @@ import dev.millrace.runtime.metrics.StepMeters;
 import dev.millrace.runtime.metrics.Stopwatch;
 import dev.millrace.runtime.metrics.TaskClock;
 import dev.millrace.runtime.protocol.Report;
-import dev.millrace.runtime.snapshot.StateFiles;
 import dev.millrace.runtime.state.KeyGroupRange;
 import dev.millrace.runtime.state.StateSpec;
 import dev.millrace.runtime.storage.Storage;
@@ -68,8 +67,15 @@ final class Step implements UserCodeContext, SinkContext {
       this.operator = new PassThrough();
     }
     boolean keyed = definition instanceof Node.Transform && definition.state() != null;
-    this.state = keyed ? new OperatorState(environment.maxParallelism(), this::now) : null;
-    this.unkeyedState = keyed ? new OperatorState(environment.maxParallelism(), this::now) : null;
+    this.state =
+        keyed
+            ? OperatorState.keyed(environment.localState(), environment.maxParallelism(), this::now)
+            : null;
+    this.unkeyedState =
+        keyed
+            ? OperatorState.unkeyed(
+                environment.localState(), environment.maxParallelism(), this::now)
+            : null;
   }
 
   void chainTo(int output, Step next) {
@@ -88,10 +94,9 @@ final class Step implements UserCodeContext, SinkContext {
       if (state != null && spec != null && stored.id().equals(spec.id())) {
         KeyGroupRange range =
             KeyGroupRange.of(subtask, parallelism(), environment.maxParallelism());
-        StateFiles.restore(state, environment.storage(), stored.files(), range, stored.schema());
-        KeyGroupRange all = new KeyGroupRange(0, environment.maxParallelism());
-        StateFiles.restore(
-            unkeyedState(), environment.storage(), stored.unkeyedFiles(), all, stored.schema());
+        state.restore(environment.storage(), stored.files(), range, stored.schema());
+        unkeyedState()
+            .restore(environment.storage(), stored.unkeyedFiles(), range, stored.schema());
         // Only behind a keyed exchange have all subtasks seen the same watermarks.
         if (environment.topology().node(node).inputs().stream()
             .anyMatch(edge -> edge.key() != null)) {
@@ -166,8 +171,8 @@ final class Step implements UserCodeContext, SinkContext {
   void maintain() {
     late.reportIfDue();
     if (state != null) {
-      state.expire();
-      meters.stateBytes.set(state.sizeInBytes());
+      state.maintain();
+      meters.stateBytes.set(state.totalBytes());
     }
   }
 
@@ -175,6 +180,14 @@ final class Step implements UserCodeContext, SinkContext {
     late.report();
     meters.close();
     operator.close();
+  }
+
+  /** Also for a step that never opened. */
+  void closeState() {
+    if (state != null) {
+      state.close();
+      unkeyedState().close();
+    }
   }
 
   void beforeSnapshot(long id) {

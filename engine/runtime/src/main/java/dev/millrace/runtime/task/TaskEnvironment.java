@@ -6,6 +6,7 @@ import dev.millrace.runtime.graph.Topology;
 import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
+import dev.millrace.runtime.snapshot.LocalState;
 import dev.millrace.runtime.storage.Storage;
 import java.io.PrintStream;
 import java.util.concurrent.CountDownLatch;
@@ -24,6 +25,7 @@ public record TaskEnvironment(
     int maxParallelism,
     Command.Deploy deployment,
     Storage storage,
+    LocalState localState,
     PrintStream standardOutput,
     JobMetrics metrics,
     Function<ChannelId, Outlet> outlets,

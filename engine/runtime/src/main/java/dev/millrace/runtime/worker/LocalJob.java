@@ -95,6 +95,8 @@ public final class LocalJob {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw Failure.of("The job", new IOException("its thread was interrupted")).toException();
+    } finally {
+      setup.localState().keepOnly(List.of());
     }
   }
 

@@ -108,6 +108,7 @@ final class TaskHost implements AutoCloseable {
             setup.settings().maxParallelism(),
             deployment,
             setup.storage(),
+            setup.localState(),
             standardOutput,
             metrics,
             id -> outlet(topology, id),

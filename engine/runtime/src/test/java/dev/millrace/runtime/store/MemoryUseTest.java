@@ -75,7 +75,7 @@ class MemoryUseTest {
     }
     assertThat(state.entries()).isBetween(5000L, 10_000L);
     now += 5000;
-    state.expire();
+    state.maintain();
     assertThat(state.entries()).isZero();
     assertThat(state.sizeInBytes()).isLessThan(128);
   }

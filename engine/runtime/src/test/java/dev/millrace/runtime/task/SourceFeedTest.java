@@ -14,6 +14,8 @@ import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
 import dev.millrace.runtime.row.RowBatchCodec;
+import dev.millrace.runtime.snapshot.LocalState;
+import dev.millrace.runtime.state.StateOptions;
 import dev.millrace.runtime.state.StateSpec;
 import dev.millrace.runtime.storage.MemoryStorage;
 import java.util.ArrayList;
@@ -37,6 +39,7 @@ class SourceFeedTest {
             8,
             new Command.Deploy(1, "lineage", 2, List.of(), List.of()),
             new MemoryStorage(),
+            new LocalState(StateOptions.DEFAULT),
             System.out,
             new JobMetrics(),
             channel -> null,

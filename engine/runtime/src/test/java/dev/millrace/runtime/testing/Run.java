@@ -4,7 +4,6 @@ import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.RowBatchBuilder;
 import dev.millrace.runtime.snapshot.StateFile;
-import dev.millrace.runtime.snapshot.StateFiles;
 import dev.millrace.runtime.state.KeyGroupRange;
 import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.storage.MemoryStorage;
@@ -85,7 +84,7 @@ final class Run {
     long bytes = 0;
     for (Subtask subtask : subtasks) {
       subtask.operator.beforeSnapshot();
-      IntStream.range(0, CLEAN_UP_STEPS).forEach(step -> subtask.state().expire());
+      IntStream.range(0, CLEAN_UP_STEPS).forEach(step -> subtask.state().maintain());
       entries += subtask.state().entries();
       bytes += subtask.state().sizeInBytes();
       subtask.operator.close();
@@ -100,7 +99,7 @@ final class Run {
       rescale(harness, (subtasks.size() + random.nextInt(MAX_SUBTASKS - 1)) % MAX_SUBTASKS + 1);
     } else if (random.nextDouble() < splitChance / 2) {
       flush();
-      subtasks.forEach(subtask -> subtask.state().expire());
+      subtasks.forEach(subtask -> subtask.state().maintain());
     }
   }
 
@@ -136,7 +135,7 @@ final class Run {
     try {
       for (Subtask subtask : subtasks) {
         subtask.operator.beforeSnapshot();
-        files.add(StateFiles.capture(subtask.state()).write(storage, "state/" + files.size()));
+        files.addAll(subtask.state().capture(false).write(storage, "state/" + subtask.subtask()));
         subtask.operator.close();
       }
     } catch (IOException e) {
@@ -161,7 +160,7 @@ final class Run {
           new Subtask(harness.factory.get(), index, parallelism, watermark, () -> now, collected);
       KeyGroupRange range = KeyGroupRange.of(index, parallelism, MAX_PARALLELISM);
       try {
-        StateFiles.restore(subtask.state(), storage, files, range, schema);
+        subtask.state().restore(storage, files, range, schema);
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }

@@ -7,6 +7,7 @@ import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.network.Token;
+import dev.millrace.runtime.state.StateOptions;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.util.Json;
@@ -28,7 +29,8 @@ final class TestWorker implements AutoCloseable {
   private final Thread thread;
 
   TestWorker(Storage storage, JobGraph graph, String revision, int index) throws IOException {
-    JobSettings settings = new JobSettings(1, 16, Duration.ofMillis(50), 3, null);
+    JobSettings settings =
+        new JobSettings(1, 16, Duration.ofMillis(50), 3, null, StateOptions.DEFAULT);
     JobSetup setup = new JobSetup(graph, settings, 1, storage, true);
     worker =
         new Worker(

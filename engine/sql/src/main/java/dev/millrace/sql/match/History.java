@@ -38,7 +38,7 @@ final class History {
 
   History(StateStore store, List<DataType> types) {
     this.types = types;
-    table = store.maps("matched rows", StateStore.FOREVER);
+    table = store.sortedMaps("matched rows", StateStore.FOREVER);
     codec = new RowCodec(types);
     gathered = new RowBatchBuilder(types);
   }
@@ -82,7 +82,7 @@ final class History {
   }
 
   void dropBefore(long number) {
-    for (table.scan(key); table.next() && table.subkey().readVarLong() < number; ) {
+    for (table.scan(key); table.next() && table.subkey().readOrderedLong() < number; ) {
       table.remove();
     }
   }
@@ -92,7 +92,7 @@ final class History {
   }
 
   private ByteReader seek(long number) {
-    subkey.reset().writeVarLong(number);
+    subkey.reset().writeOrderedLong(number);
     table.seek(key, subkey);
     return table.value();
   }

@@ -25,7 +25,7 @@ final class FrameRows {
 
   FrameRows(StateStore store, Frame frame, List<DataType> types) {
     this.frame = frame;
-    table = store.maps("frame", StateStore.FOREVER);
+    table = store.sortedMaps("frame", StateStore.FOREVER);
     codec = new RowCodec(types);
     taken = new RowBatchBuilder(types);
   }
@@ -45,7 +45,7 @@ final class FrameRows {
       }
       take(in);
     }
-    subkey.reset().writeVarLong(number);
+    subkey.reset().writeOrderedLong(number);
     bytes.reset().writeVarLong(position);
     codec.write(arguments, row, bytes);
     table.seek(key, subkey);

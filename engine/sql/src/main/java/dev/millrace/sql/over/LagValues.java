@@ -21,7 +21,7 @@ final class LagValues {
   LagValues(StateStore store, OverCalls.Lag lag, DataType type) {
     this.lag = lag;
     this.type = type;
-    table = store.maps(lag.label(), StateStore.FOREVER);
+    table = store.sortedMaps(lag.label(), StateStore.FOREVER);
   }
 
   /**
@@ -36,7 +36,7 @@ final class LagValues {
           "%s was given the offset %s. Use an offset of 0 or more."
               .formatted(lag.label(), arguments.column(lag.offset()).get(row)));
     }
-    subkey.reset().writeVarLong(number);
+    subkey.reset().writeOrderedLong(number);
     ValueCodec.write(type, arguments.column(lag.value()), row, bytes.reset());
     table.seek(key, subkey);
     table.put(bytes);

@@ -213,7 +213,7 @@ final class StateEditsTest {
   private static List<Item> compareScripts(String before, String after) {
     List<StoredState> stored = graph(before).states().stream().map(StoredState::of).toList();
     Manifest snapshot = new Manifest("lineage", 1, 1, 720, false, stored, List.of());
-    return StateComparison.of(snapshot, graph(after), 720).items();
+    return StateComparison.of(snapshot, graph(after)).items();
   }
 
   private static List<String> ids(List<Item> items, Fate fate) {

@@ -33,7 +33,7 @@ final class SubtaskRecords {
   private final ByteWriter scratch = new ByteWriter();
 
   SubtaskRecords(UserCodeContext context) {
-    this.table = context.unkeyedState().maps("lists", StateStore.FOREVER);
+    this.table = context.unkeyedState().sortedMaps("lists", StateStore.FOREVER);
     this.subtask = context.subtask();
     List<Key> keys = new ArrayList<>();
     List<byte[]> records = new ArrayList<>();
@@ -41,7 +41,7 @@ final class SubtaskRecords {
       ByteReader value = table.value();
       int start = value.position();
       byte[] record = Arrays.copyOfRange(value.array(), start, start + value.remaining());
-      if (table.subkey().readVarInt() > 0) {
+      if (table.subkey().readOrderedLong() > 0) {
         records.add(record);
         continue;
       }
@@ -82,7 +82,7 @@ final class SubtaskRecords {
     Key key = key(name, owner);
     table.removeAll(key);
     for (int i = 0; i <= records.size(); i++) {
-      scratch.reset().writeVarLong(i);
+      scratch.reset().writeOrderedLong(i);
       table.seek(key, scratch);
       byte[] value = i == 0 ? Json.write(schema) : records.get(i - 1);
       table.put(value, 0, value.length);

@@ -1,0 +1,129 @@
+package dev.millrace.runtime.snapshot;
+
+import dev.millrace.runtime.state.KeyGroupRange;
+import dev.millrace.runtime.state.StateOptions;
+import dev.millrace.runtime.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+
+/**
+ * What the states in one process share, across restarts of its tasks: the memory budget, the local
+ * disk, and the copies of stored files that are on it. Safe for several threads.
+ */
+public final class LocalState {
+  /** For classes, batches and buffers, whatever the size of the heap. */
+  private static final long HEAP_FOR_THE_REST = 64L << 20;
+
+  private static final long MOST_FOR_GUIDES = 256L << 20;
+
+  /** Emptied storage can give a path to other content. */
+  private record Identity(String path, long size, int checksum) {
+    Identity(StateFile file) {
+      this(file.path(), file.size(), file.checksum());
+    }
+  }
+
+  private final MemoryBudget budget;
+  private final GuideCache guides;
+  private final LocalDisk disk;
+  private final Map<Identity, LocalCopy> copies = new HashMap<>();
+
+  public LocalState(StateOptions options) {
+    long heap = Runtime.getRuntime().maxMemory();
+    // The other half is for the collector, and for sorting and growing what is within the budget.
+    long derived = Math.max(heap / 8, (heap - HEAP_FOR_THE_REST) / 2);
+    long memory = options.memoryBytes() > 0 ? Math.min(options.memoryBytes(), derived) : derived;
+    long forGuides = Math.min(memory / 3, MOST_FOR_GUIDES);
+    guides = new GuideCache(forGuides);
+    budget = new MemoryBudget(memory - forGuides);
+    disk = new LocalDisk(options, () -> keepOnly(List.of()));
+  }
+
+  public MemoryBudget budget() {
+    return budget;
+  }
+
+  public long diskBytes() {
+    return disk.used();
+  }
+
+  /**
+   * Returns once these key groups of an operator's files are on the local disk and verified. What
+   * is there already is not read again.
+   */
+  public void prefetch(Storage storage, List<StateFile> files, KeyGroupRange range)
+      throws IOException {
+    Background.forEach(
+        StateFiles.within(files, range),
+        file -> {
+          LocalCopy copy = open(storage, file);
+          try {
+            copy.fetch(file.range());
+          } finally {
+            copy.release();
+          }
+        });
+  }
+
+  /** Drops the copies of all other files, unless a task uses them. */
+  public void keepOnly(Collection<StateFile> files) {
+    Set<Identity> needed = files.stream().map(Identity::new).collect(Collectors.toSet());
+    drop((identity, copy) -> !copy.isShared() && !needed.contains(identity));
+  }
+
+  /** The caller must release it. */
+  LocalCopy open(Storage storage, StateFile file) throws IOException {
+    Origin origin = new Origin(storage, file);
+    synchronized (this) {
+      LocalCopy known = copies.get(new Identity(file));
+      if (known != null) {
+        known.setOrigin(origin);
+        return known.retain();
+      }
+    }
+    LocalCopy opened = new LocalCopy(origin.readIndex(), disk.newFile(), guides, origin);
+    synchronized (this) {
+      return copies.computeIfAbsent(new Identity(file), absent -> opened).retain();
+    }
+  }
+
+  /** Writes a new local file, which the caller must release. */
+  LocalCopy write(int maxParallelism, Collection<TableId> tables, Writing writing)
+      throws IOException {
+    LocalDisk.File file = disk.newFile();
+    try {
+      FileWriter writer = new FileWriter(writing.watch(file.appender()), maxParallelism, tables);
+      writer.addAll(writing.entries(), writing.withRemovals());
+      return new LocalCopy(writer.finish(), file, guides, null);
+    } catch (IOException | RuntimeException | Error e) {
+      file.delete();
+      throw e;
+    }
+  }
+
+  synchronized void remember(StateFile file, LocalCopy copy) {
+    copies.computeIfAbsent(new Identity(file), absent -> copy.retain());
+  }
+
+  /** For a file that the next checkpoint will not name. */
+  void forget(LocalCopy replaced) {
+    drop((identity, copy) -> copy == replaced);
+  }
+
+  private void drop(BiPredicate<Identity, LocalCopy> unwanted) {
+    List<LocalCopy> dropped = new ArrayList<>();
+    synchronized (this) {
+      copies
+          .entrySet()
+          .removeIf(it -> unwanted.test(it.getKey(), it.getValue()) && dropped.add(it.getValue()));
+    }
+    dropped.forEach(LocalCopy::release);
+  }
+}

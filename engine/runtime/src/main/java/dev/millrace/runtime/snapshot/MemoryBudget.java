@@ -1,0 +1,88 @@
+package dev.millrace.runtime.snapshot;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The memory for the tables of all tasks in a process. Only its own task can spill a table, so each
+ * state reports as it grows, and the budget says whose turn it is.
+ */
+public final class MemoryBudget {
+  /** Beyond this, a state spills without waiting for a larger one whose task may be blocked. */
+  private static final double OVERDRAFT = 1.15;
+
+  /** Loading stops short of the limit, so that what was loaded is not spilled again at once. */
+  private static final double LOADED = 0.75;
+
+  private final long limit;
+  private final List<Account> accounts = new ArrayList<>();
+  private long used;
+  private long reserved;
+
+  MemoryBudget(long limit) {
+    this.limit = limit;
+  }
+
+  public long limit() {
+    return limit;
+  }
+
+  public synchronized long used() {
+    return used;
+  }
+
+  public synchronized Account open() {
+    Account account = new Account();
+    accounts.add(account);
+    return account;
+  }
+
+  /** The share of one operator in one subtask. */
+  public final class Account {
+    private long bytes;
+    private long spillable;
+    private long reservation;
+
+    /** Notes the state's size, and tells whether all states together are beyond the limit. */
+    public boolean report(long newBytes, long newSpillable) {
+      synchronized (MemoryBudget.this) {
+        used += newBytes - bytes;
+        bytes = newBytes;
+        spillable = newSpillable;
+        return used > limit;
+      }
+    }
+
+    public boolean mustSpill() {
+      synchronized (MemoryBudget.this) {
+        return used > limit
+            && spillable >= limit / (4L * accounts.size())
+            && (used > OVERDRAFT * limit
+                || spillable
+                    == accounts.stream()
+                        .max(Comparator.comparingLong(it -> it.spillable))
+                        .orElseThrow()
+                        .spillable);
+      }
+    }
+
+    /** Sets aside memory for state that is still to be loaded, if there is so much. */
+    public boolean reserve(long wanted) {
+      synchronized (MemoryBudget.this) {
+        reserved -= reservation;
+        reservation = used + reserved + wanted <= LOADED * limit ? wanted : 0;
+        reserved += reservation;
+        return reservation == wanted;
+      }
+    }
+
+    public void close() {
+      synchronized (MemoryBudget.this) {
+        report(0, 0);
+        reserve(0);
+        accounts.remove(this);
+      }
+    }
+  }
+}

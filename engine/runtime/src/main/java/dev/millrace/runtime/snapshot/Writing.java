@@ -1,0 +1,22 @@
+package dev.millrace.runtime.snapshot;
+
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.OutputStream;
+import java.util.function.BooleanSupplier;
+
+/** What goes into a local file, for as long as somebody wants it. */
+record Writing(EntryCursor entries, boolean withRemovals, BooleanSupplier cancelled) {
+  OutputStream watch(OutputStream target) {
+    return new FilterOutputStream(target) {
+      @Override
+      public void write(byte[] source, int offset, int length) throws IOException {
+        if (cancelled.getAsBoolean()) {
+          throw new InterruptedIOException("the task has ended");
+        }
+        target.write(source, offset, length);
+      }
+    };
+  }
+}

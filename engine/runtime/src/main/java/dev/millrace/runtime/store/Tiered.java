@@ -1,0 +1,82 @@
+package dev.millrace.runtime.store;
+
+import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.snapshot.SortKeys;
+import dev.millrace.runtime.snapshot.TableId;
+import dev.millrace.runtime.state.Key;
+
+/**
+ * A table as an operator sees it. It is <em>whole</em> while all its entries are in memory.
+ * Otherwise memory holds what has changed, and the rest is read from the operator's files.
+ */
+abstract class Tiered {
+  final TableId id;
+  final Tiers tiers;
+  final Workspace workspace;
+
+  /** Whether it was to be spilled in the middle of a scan. */
+  boolean overdue;
+
+  Tiered(TableId id, Tiers tiers) {
+    this.id = id;
+    this.tiers = tiers;
+    this.workspace = tiers.workspace;
+  }
+
+  abstract Table memory();
+
+  abstract boolean isWhole();
+
+  /** Empties the memory, all of which is in the files. The cursor stays where it stands. */
+  abstract void evict();
+
+  /** For when the memory holds every entry of the files. */
+  abstract void becomeWhole();
+
+  /** Ends the seek or scan, after which no view of a value is written to. */
+  abstract void release();
+
+  /** What the entries of older files must not be below, or {@code Long.MIN_VALUE}. */
+  abstract long floor();
+
+  /** Walks through the files, unless the table is whole. */
+  abstract long countEntries();
+
+  /** A scan of a whole table goes in an order that the files do not have. */
+  final boolean isPinned() {
+    return isWhole() && memory().isScanning();
+  }
+
+  /** Takes in an entry of the files, unless it has been changed or removed since. */
+  final void warm(Key key, Bytes subkey, Bytes value, long stamp) {
+    Table memory = memory();
+    if (!memory.seekRecord(key, subkey.array(), subkey.offset(), subkey.length())
+        && !memory.isRemoved(memory.probe)) {
+      memory.adopt(value.array(), value.offset(), value.length(), stamp);
+    }
+  }
+
+  /** Adds an entry that is in none of the operator's files. */
+  final void add(Key key, Bytes subkey, Bytes value, long stamp) {
+    begin();
+    Table memory = memory();
+    if (!memory.seekRecord(key, subkey.array(), subkey.offset(), subkey.length())) {
+      memory.adopt(value.array(), value.offset(), value.length(), stamp);
+      memory.arena.markNew(memory.current);
+    }
+    release();
+  }
+
+  final SortKeys sortKeys() {
+    return new SortKeys(id, tiers.maxParallelism);
+  }
+
+  /** Comes before each seek or scan, which is when memory can be freed. */
+  final void begin() {
+    if (workspace.grown || overdue) {
+      overdue = false;
+      release();
+      tiers.keepToBudget();
+    }
+  }
+}
