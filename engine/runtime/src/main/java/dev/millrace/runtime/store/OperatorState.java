@@ -38,6 +38,7 @@ public final class OperatorState implements StateStore, AutoCloseable {
   private final Map<String, Tiered> tables = new LinkedHashMap<>();
   private final Map<String, SliceSet> sliceSets = new LinkedHashMap<>();
   private @Nullable String restoredSchema;
+  private boolean closed;
 
   private OperatorState(LocalState local, int maxParallelism, LongSupplier clock, boolean keyed) {
     this.tiers = new Tiers(local, maxParallelism, clock, keyed);
@@ -177,7 +178,10 @@ public final class OperatorState implements StateStore, AutoCloseable {
   /** What has been captured can still be written. */
   @Override
   public void close() {
-    tiers.close();
+    if (!closed) {
+      closed = true;
+      tiers.close();
+    }
   }
 
   private void copy(Storage storage, List<StateFile> files, KeyGroupRange range)

@@ -1,0 +1,169 @@
+package dev.millrace.runtime.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.runtime.snapshot.LocalState;
+import dev.millrace.runtime.snapshot.StateFile;
+import dev.millrace.runtime.snapshot.WatchedStorage;
+import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.KeyGroupRange;
+import dev.millrace.runtime.state.Slices;
+import dev.millrace.runtime.state.SortedTable;
+import dev.millrace.runtime.state.StateOptions;
+import dev.millrace.runtime.state.TimerQueue;
+import dev.millrace.runtime.state.ValueTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each state is many times the budget, and grows within one call of its operator. */
+class SpillTest {
+  private static final int MEMORY = 1 << 20;
+  private static final int MANY = 60_000;
+
+  @TempDir Path folder;
+  private LocalState local;
+  private OperatorState state;
+
+  @BeforeEach
+  void open() {
+    open(folder, 0, 16);
+  }
+
+  private void open(Path in, long diskBytes, int keyGroups) {
+    local = new LocalState(new StateOptions(MEMORY, List.of(in), diskBytes));
+    state = OperatorState.keyed(local, keyGroups, () -> 0);
+  }
+
+  @AfterEach
+  void close() {
+    state.close();
+    assertThat(local.budget().used()).isZero();
+  }
+
+  private void assertWithinBudget() {
+    assertThat(state.sizeInBytes()).isLessThan(MEMORY);
+  }
+
+  @Test
+  void valuesAreReadBackRewrittenInOneScanAndLeaveNothing() throws InterruptedException {
+    ValueTable table = state.values("values", 0);
+    Numbers.fill(table, MANY);
+    for (table.scan(); table.next(); ) {
+      Numbers.set(table, 2 * table.value().readLong());
+    }
+    assertWithinBudget();
+    assertThat(Numbers.sum(table)).isEqualTo(2 * Numbers.sumBelow(MANY));
+    assertThat(local.diskBytes()).isGreaterThan(5L * MEMORY);
+    assertThat(folder).isEmptyDirectory();
+    state.tiers.layers.awaitMerges();
+    state.close();
+    assertThat(local.diskBytes()).isZero();
+  }
+
+  @Test
+  void oneHugeKeyWorksAsAListAndAsAQueue() {
+    SortedTable table = state.sortedMaps("list", 0);
+    Key key = Numbers.key(1);
+    for (int added = 0; added < 2 * MANY; added++) {
+      table.scanBackward(key);
+      long number = table.next() ? table.subkey().readOrderedLong() + 1 : 0;
+      table.seek(key, Numbers.ordered(number));
+      Numbers.set(table, added);
+      if (added >= MANY) {
+        table.scan(key);
+        assertThat(table.next() && table.value().readLong() == added - MANY).isTrue();
+        table.remove();
+        assertThat(table.size(key)).isEqualTo(MANY);
+      }
+    }
+    assertWithinBudget();
+    table.removeAll(key);
+    assertWithinBudget();
+    assertThat(state.entries()).isZero();
+  }
+
+  @Test
+  void timersFireInOrder() {
+    TimerQueue timers = state.timers("timers");
+    int count = 3 * MANY;
+    for (long key = 0; key < count; key++) {
+      timers.add(key * 7919 % count, Numbers.key(key));
+    }
+    assertWithinBudget();
+    long fired = 0;
+    while (timers.poll(Long.MAX_VALUE) && timers.time() == fired) {
+      fired++;
+    }
+    assertThat(fired).isEqualTo(count);
+    assertWithinBudget();
+  }
+
+  @Test
+  void manyWindowsAreMergedIntoOne() {
+    Slices<ValueTable> slices = state.valueSlices("slices");
+    for (int key = 0; key < MANY; key++) {
+      Numbers.put(slices.getOrCreate(key % 100), key, key);
+    }
+    ValueTable total = state.values("total", 0);
+    for (long at = slices.ceiling(0); at != Slices.NONE; at = slices.ceiling(at)) {
+      ValueTable slice = Objects.requireNonNull(slices.get(at));
+      for (slice.scan(); slice.next(); ) {
+        total.seek(slice.key());
+        Numbers.set(total, slice.value().readLong());
+      }
+      assertWithinBudget();
+      slices.dropThrough(at);
+    }
+    assertThat(Numbers.sum(total)).isEqualTo(Numbers.sumBelow(MANY));
+  }
+
+  @Test
+  void anIdleStateGivesWayAndABlockedOneHoldsNobodyUp() {
+    try (OperatorState other = OperatorState.keyed(local, 16, () -> 0)) {
+      Numbers.fill(other.values("values", 0), 4000);
+      Numbers.fill(state.values("values", 0), MANY);
+      assertThat(other.sizeInBytes() + state.sizeInBytes()).isLessThan(MEMORY);
+      for (int key = 0; other.sizeInBytes() > 1000 && key < MANY; key++) {
+        Numbers.put(state.values("values", 0), key, key);
+        other.maintain();
+      }
+      assertThat(other.sizeInBytes()).isLessThan(1000);
+      assertThat(Numbers.sum(other.values("values", 0))).isEqualTo(Numbers.sumBelow(4000));
+    }
+  }
+
+  @Test
+  void regroupsWithinTheBudget() throws IOException {
+    Numbers.fill(state.values("values", 0), MANY);
+    WatchedStorage storage = new WatchedStorage();
+    List<StateFile> files = state.capture(false).write(storage, "file");
+    long sum = 0;
+    for (int subtask = 0; subtask < 2; subtask++) {
+      state.close();
+      open(folder, 0, 50);
+      state.restore(storage, files, KeyGroupRange.of(subtask, 2, 50), "");
+      assertWithinBudget();
+      sum += Numbers.sum(state.values("values", 0));
+    }
+    assertThat(sum).isEqualTo(Numbers.sumBelow(MANY));
+  }
+
+  @Test
+  void namesTheBoundOfTheDiskAndAFolderThatCannotBeUsed() throws IOException {
+    open(folder, 2L * MEMORY, 16);
+    assertThatThrownBy(() -> Numbers.fill(state.values("values", 0), MANY))
+        .hasMessageContainingAll("2 MiB", folder.toString(), StateOptions.DISK);
+    state.close();
+    open(Files.createFile(folder.resolve("file")), 0, 16);
+    assertThatThrownBy(() -> Numbers.fill(state.values("values", 0), MANY))
+        .hasMessageContainingAll(folder.toString(), StateOptions.FOLDERS);
+  }
+}
