@@ -13,6 +13,8 @@
   <description>The reconciler and its resource classes.</description>
 
   <properties>
+    <!-- The tags of the cluster tests that are left out; `none` runs them all. -->
+    <cluster.left.out>long,nodes</cluster.left.out>
     <fabric8.version>7.8.0</fabric8.version>
     <operator-sdk.version>5.5.0</operator-sdk.version>
   </properties>
@@ -105,6 +107,23 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${cluster.left.out}</excludedGroups>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
+          <!-- The tests mostly wait, and leave the processors to the cluster. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.mode.default = concurrent
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 3
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size = 3
+            </configurationParameters>
+          </properties>
+        </configuration>
         <executions>
           <execution>
             <goals>

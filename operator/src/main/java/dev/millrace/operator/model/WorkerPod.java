@@ -51,6 +51,7 @@ final class WorkerPod {
   private static final String POD_NAME = "MILLRACE_POD_NAME";
   private static final String POD_IP = "MILLRACE_POD_IP";
   private static final String DISK = "ephemeral-storage";
+  private static final String STATE_ON_DISK = "state.local.max-size";
   private static final Quantity DEFAULT_DISK = new Quantity("10Gi");
   private static final long USER = 10001;
   private static final long LOST_NODE_SECONDS = 30;
@@ -245,6 +246,7 @@ final class WorkerPod {
         requireNonNullElse(worker.getResources(), new ResourceRequirements());
     Map<String, Quantity> requests = resources.getRequests();
     Map<String, Quantity> limits = resources.getLimits();
+    Stream.of(requests, limits).forEach(amounts -> amounts.forEach(WorkerPod::requireAmount));
     limits.putIfAbsent("memory", requests.getOrDefault("memory", new Quantity("512Mi")));
     requests.putIfAbsent("memory", limits.get("memory"));
     // Kubernetes takes a lone limit for the request.
@@ -255,6 +257,15 @@ final class WorkerPod {
       requests.putIfAbsent(DISK, new Quantity("1Gi"));
     }
     worker.setResources(resources);
+  }
+
+  private static void requireAmount(String resource, Quantity amount) {
+    try {
+      Quantity.getAmountInBytes(amount);
+    } catch (IllegalArgumentException | ArithmeticException e) {
+      throw new BadPodException(
+          "The worker's %s is not an amount such as 500m or 2Gi.".formatted(resource), false);
+    }
   }
 
   private void addVolumes(PodSpec pod, Container worker) {
@@ -278,12 +289,13 @@ final class WorkerPod {
     }
     // Spilled state goes to /tmp, for which a podTemplate may bring a disk of its own.
     if (worker.getVolumeMounts().stream().noneMatch(mount -> "/tmp".equals(mount.getMountPath()))) {
-      own.add(
-          volume(LOCAL_VOLUME)
-              .withNewEmptyDir()
-              .withSizeLimit(diskLimit(worker))
-              .endEmptyDir()
-              .build());
+      Quantity limit = diskLimit(worker);
+      own.add(volume(LOCAL_VOLUME).withNewEmptyDir().withSizeLimit(limit).endEmptyDir().build());
+      if (!options(spec).containsKey(STATE_ON_DISK)) {
+        // The engine stops with a message well before Kubernetes would evict the pod without one.
+        long mebibytes = Math.max(1, (limit.getNumericalAmount().longValue() >> 20) * 4 / 5);
+        worker.getArgs().add(1, "-D" + STATE_ON_DISK + "=" + mebibytes + "mb");
+      }
       mounts.add(mount(LOCAL_VOLUME, "/tmp", false));
     }
     // The API server refuses a name or a path that the podTemplate uses too.
@@ -310,13 +322,7 @@ final class WorkerPod {
   private static Quantity diskLimit(Container worker) {
     Quantity limit = worker.getResources().getLimits().get(DISK);
     Quantity request = worker.getResources().getRequests().getOrDefault(DISK, DEFAULT_DISK);
-    try {
-      return requireNonNullElse(
-          limit, request.compareTo(DEFAULT_DISK) > 0 ? request : DEFAULT_DISK);
-    } catch (IllegalArgumentException | ArithmeticException e) {
-      throw new BadPodException(
-          "The request for ephemeral-storage is not an amount such as 20Gi.", false);
-    }
+    return requireNonNullElse(limit, request.compareTo(DEFAULT_DISK) > 0 ? request : DEFAULT_DISK);
   }
 
   /** The scheduler waives this for the first pod, which matches its own term. */

@@ -13,8 +13,8 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.k3s.K3sContainer;
@@ -36,7 +36,7 @@ final class Cluster implements AutoCloseable {
   final String image;
   private final Path kubeconfig;
   private final K3sContainer k3s;
-  private final List<String> namespaces = new ArrayList<>();
+  private final List<String> namespaces = new CopyOnWriteArrayList<>();
 
   private Cluster(Path kubeconfig, String image, K3sContainer k3s) {
     this.kubeconfig = kubeconfig;

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -43,10 +44,12 @@ class ExamplesIT {
         .contains(
             "millrace_operator_steps_total{reason=\"Confirm\"}", "reconciliations_success_total");
 
+    namespace.savepoint("before-the-end", "quickstart");
     namespace.kubectl("delete", "namespace", namespace.name, "--timeout=120s");
   }
 
   @Test
+  @Tag("long")
   void theOrdersExampleWritesExactTotals(TestNamespace namespace) {
     namespace.kubectl("apply", "-f", "examples/kubernetes/orders.yaml");
     namespace.awaitReady("orders");

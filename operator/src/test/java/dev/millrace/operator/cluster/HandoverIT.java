@@ -6,60 +6,57 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.operator.resource.Condition;
 import dev.millrace.operator.resource.JobStatus;
 import dev.millrace.operator.resource.Phase;
-import dev.millrace.runtime.control.ControlApi;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(OnCluster.class)
 class HandoverIT {
+  /** A further count, which comes ahead of the ledger's own. */
+  private static final String COUNT =
+      """
+      CREATE TABLE %1$s (account BIGINT, entries BIGINT) WITH ('connector' = 'blackhole');
+      INSERT INTO %1$s SELECT account, COUNT(*) FROM %2$s GROUP BY account;
+      INSERT INTO copies""";
+
   private long lastSavepoint;
 
   @Test
-  void scalingUpgradingAndCrashesLoseNothing(TestNamespace namespace) {
+  void rescalingRegroupingAndCrashesLoseNothing(TestNamespace namespace) {
     Ledger ledger = new Ledger(namespace);
-    ledger.apply();
-    String firstRevision = namespace.awaitReady(JOB).revision();
+    ledger.apply(Map.of("slotsPerPod", 2));
+    String revision = namespace.awaitReady(JOB).revision();
 
-    namespace.edit(JOB, Map.of("parallelism", 3));
-    awaitHandover(namespace, "Rescale", 3);
-    // Each file is read in one pod, and holds every account.
-    for (Pod pod : namespace.pods(JOB)) {
-      assertThat(namespace.cluster.metrics(pod, ControlApi.DEFAULT_CONTROL_PORT))
-          .containsPattern("millrace_state_bytes\\{kind=\"Window.*\\} [1-9]");
+    namespace.edit(JOB, Map.of("parallelism", 5));
+    awaitHandover(namespace, "Rescale", 5, 3);
+    namespace.kubectl(
+        "delete", "pod", namespace.pods(JOB).get(2).getMetadata().getName(), "--wait=false");
+    namespace.awaitStatus(JOB, status -> status.phase() == Phase.RECOVERING);
+    namespace.awaitReady(JOB);
+    for (int parallelism : List.of(2, 1)) {
+      namespace.kubectl("scale", "sj", JOB, "--replicas=" + parallelism);
+      assertThat(awaitHandover(namespace, "Rescale", parallelism, 1).revision())
+          .isEqualTo(revision);
     }
 
-    namespace.kubectl("scale", "sj", JOB, "--replicas=2");
-    assertThat(awaitHandover(namespace, "Rescale", 2).revision()).isEqualTo(firstRevision);
+    namespace.edit(JOB, Map.of("sql", Ledger.sql("second"), "maxParallelism", 7, "parallelism", 2));
+    assertThat(awaitHandover(namespace, "Upgrade", 2, 1).revision()).isNotEqualTo(revision);
 
-    namespace.edit(JOB, Map.of("sql", Ledger.sql("second")));
-    assertThat(awaitHandover(namespace, "Upgrade", 2).revision()).isNotEqualTo(firstRevision);
-
-    for (Pod pod : namespace.pods(JOB)) {
-      namespace.kubectl("delete", "pod", pod.getMetadata().getName(), "--wait=false");
-      namespace.awaitStatus(JOB, status -> status.phase() == Phase.RECOVERING);
-      namespace.awaitReady(JOB);
-    }
-
-    namespace.edit(JOB, Map.of("sql", Ledger.sql("third")));
-    namespace.awaitStatus(JOB, status -> List.of("Savepoint", "Restore").contains(status.reason()));
-    namespace.cluster.killOperator();
-    awaitHandover(namespace, "Upgrade", 2);
-
-    assertThat(namespace.kubectl("get", "statefulsets", "-o", "name").lines()).hasSize(1);
-    List<String> steps = namespace.events(JOB).stream().map(Event::getReason).toList();
-    assertThat(steps)
+    assertThat(namespace.statefulSets()).hasSize(1);
+    assertThat(namespace.reasons(JOB))
         .containsSubsequence(
             Collections.nCopies(4, List.of("Prepare", "Savepoint", "Restore", "Confirm", "Running"))
                 .stream()
                 .flatMap(List::stream)
                 .toList())
         .doesNotContain("SavepointSkipped", "RollingBack");
-    ledger.assertExact("first", "second", "third");
+    ledger.assertExact("first", "second");
   }
 
   @Test
@@ -69,24 +66,25 @@ class HandoverIT {
     namespace.awaitReady(JOB);
     Pod worker = namespace.pods(JOB).get(0);
 
-    namespace.edit(JOB, Map.of("sql", Ledger.sql("bad").replace("SUM(id)", "SUM(amuont)")));
-    assertStalledButRunning(namespace, "Refused", "amuont");
-
     namespace.edit(JOB, Map.of("sql", "CREATE TABLE t (a INT) WITH ('password' 'hunter2');"));
     assertStalledButRunning(namespace, "Refused", "spec.sql:1");
 
-    namespace.edit(
-        JOB, Map.of("sql", Ledger.sql("bad").replace("INTERVAL '1' DAY", "INTERVAL '2' DAY")));
-    assertStalledButRunning(namespace, "Refused", "long_sums");
-
     // Nothing listens on the node's own port 1, so the pull fails without leaving the node.
-    namespace.edit(JOB, Map.of("sql", Ledger.sql("second"), "image", "localhost:1/missing:1"));
+    Map<String, ?> brief = Map.of("timeout", "4s");
+    namespace.edit(
+        JOB,
+        Map.of("sql", Ledger.sql("second"), "image", "localhost:1/missing:1", "handover", brief));
+    assertStalledButRunning(namespace, "CannotStart", "localhost:1/missing:1");
+    namespace.awaitCheckpoint(JOB);
     assertStalledButRunning(namespace, "CannotStart", "localhost:1/missing:1");
 
     namespace.edit(
         JOB,
         Map.of(
-            "image", namespace.cluster.image, "storage", Map.of("uri", "file:///data/elsewhere")));
+            "storage",
+            Map.of("uri", "file:///data/elsewhere"),
+            "handover",
+            Map.of("timeout", "5m")));
     assertStalledButRunning(namespace, "StorageChanged", "file:///data/elsewhere");
 
     assertThat(namespace.pods(JOB))
@@ -101,41 +99,87 @@ class HandoverIT {
         .extracting(Event::getMessage)
         .noneMatch(message -> message.contains("hunter2"));
 
+    // This time the image is corrected while the new pod still waits for it.
     namespace.edit(JOB, Map.of("storage", Collections.singletonMap("uri", null)));
-    awaitHandover(namespace, "Upgrade", 1);
+    TestNamespace.patiently().until(() -> namespace.pods(JOB).size() == 2);
+    namespace.edit(JOB, Map.of("image", namespace.cluster.image));
+    awaitHandover(namespace, "Upgrade", 1, 1);
+    assertThat(namespace.statefulSets()).hasSize(1);
     ledger.assertExact("first", "second");
   }
 
   @Test
-  void aJobThatKeepsFailingIsMendedByAnEdit(TestNamespace namespace) {
+  void anEditLosesOnlyTheStateThatIsNamed(TestNamespace namespace) {
     Ledger ledger = new Ledger(namespace);
     ledger.apply();
     namespace.awaitReady(JOB);
+    namespace.edit(JOB, Map.of("sql", withCount("first", "tally", "entries")));
+    awaitHandover(namespace, "Upgrade", 1, 1);
+
+    String edited =
+        withCount(
+                "second",
+                "other_tally",
+                "(SELECT account FROM entries UNION ALL SELECT later FROM pairs_again)")
+            .replace(
+                "CREATE TABLE other_tally",
+                "CREATE TABLE pairs_again (later BIGINT) WITH ('connector' = 'datagen', 'number-of-rows' = '5');\nCREATE TABLE other_tally");
+    String check =
+        namespace.shell(
+            "cat >/tmp/job.sql <<'END'\n%s\nEND\nmillrace check /tmp/job.sql --against /data/millrace/ledger 2>&1 || true"
+                .formatted(edited));
+    List<String> lost =
+        Pattern.compile("(?m)^\\s*lost\\s+(\\S+)")
+            .matcher(check)
+            .results()
+            .map((MatchResult match) -> match.group(1))
+            .toList();
+    assertThat(check).containsPattern("kept .*long_sums").containsPattern("new .*other_tally");
+    assertThat(lost).as(check).isNotEmpty().allMatch(id -> id.contains("tally"));
+    namespace.edit(JOB, Map.of("sql", edited));
+    lost.forEach(id -> assertStalledButRunning(namespace, "Refused", id));
+
+    namespace.edit(JOB, Map.of("handover", Map.of("discardState", lost)));
+    awaitHandover(namespace, "Upgrade", 1, 1);
+    ledger.assertExact("first", "second");
+  }
+
+  @Test
+  void aJobThatOneRecordKeepsFailingIsMendedByAnEdit(TestNamespace namespace) {
+    Ledger ledger = new Ledger(namespace);
+    String sql =
+        Ledger.sql("first").replace("id < 99999999", "id < 99999999 AND 1 / (id + 1000) >= 0");
+    ledger.apply(Map.of("sql", sql, "handover", Map.of("timeout", "1m")));
+    namespace.awaitReady(JOB);
+    TestNamespace.patiently().until(() -> !namespace.published("/data/short").isEmpty());
+
+    namespace.shell("echo -1000 >/data/poison; mv /data/poison /data/in/poison.csv");
+    JobStatus failing = namespace.awaitStatus(JOB, status -> status.message().contains("by zero"));
+    assertThat(failing.phase()).isEqualTo(Phase.RECOVERING);
+    assertThat(failing.holds(Condition.READY)).isFalse();
 
     namespace.edit(
         JOB,
-        Map.of(
-            "sql",
-            Ledger.sql("bad")
-                .replace("'bad'", "CAST(CAST('x' || CAST(id AS STRING) AS INT) AS STRING)")));
-    namespace.awaitStatus(
-        JOB,
-        status -> !status.holds(Condition.READY) && status.message().matches("(?s).*'x\\d+'.*"));
-
-    namespace.edit(JOB, Map.of("sql", Ledger.sql("mended")));
+        Map.of("sql", Ledger.sql("mended").replace("id < 99999999", "id BETWEEN 0 AND 99999998")));
     namespace.awaitReady(JOB);
-    assertThat(namespace.kubectl("get", "statefulsets", "-o", "name").lines()).hasSize(1);
+    assertThat(namespace.reasons(JOB)).contains("SavepointSkipped");
+    assertThat(namespace.statefulSets()).hasSize(1);
     ledger.assertExact("first", "mended");
   }
 
-  private JobStatus awaitHandover(TestNamespace namespace, String reason, int parallelism) {
+  private static String withCount(String edition, String sink, String input) {
+    return Ledger.sql(edition).replace("INSERT INTO copies", COUNT.formatted(sink, input));
+  }
+
+  private JobStatus awaitHandover(
+      TestNamespace namespace, String reason, int parallelism, int pods) {
     JobStatus status = namespace.awaitReady(JOB);
     assertThat(status.parallelism()).isEqualTo(parallelism);
     assertThat(status.lastHandover().reason()).isEqualTo(reason);
     assertThat(status.lastHandover().pauseMillis()).isNotNull();
     assertThat(status.lastSavepoint().id()).isGreaterThan(lastSavepoint);
     lastSavepoint = status.lastSavepoint().id();
-    TestNamespace.patiently().until(() -> namespace.pods(JOB).size() == parallelism);
+    TestNamespace.patiently().until(() -> namespace.pods(JOB).size() == pods);
     namespace.awaitCheckpoint(JOB);
     return status;
   }

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Event;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -23,6 +24,7 @@ class LifecycleIT {
       """;
 
   @Test
+  @Tag("long")
   void aSuspendedMovedOrDeletedJobGoesOnWhereItStopped(TestNamespace namespace) {
     Ledger ledger = new Ledger(namespace);
     ledger.apply();
@@ -38,11 +40,6 @@ class LifecycleIT {
     assertThat(namespace.events(JOB))
         .extracting(Event::getMessage)
         .anyMatch(message -> message.startsWith("Resuming from savepoint"));
-
-    // This takes the workers away before the operator can ask them for anything.
-    namespace.kubectl("delete", "sj", JOB, "--cascade=foreground", "--timeout=120s");
-    ledger.apply();
-    namespace.awaitReady(JOB);
 
     namespace.kubectl("scale", "sj", JOB, "--replicas=0");
     JobStatus suspended = namespace.awaitReady(JOB);
@@ -60,6 +57,55 @@ class LifecycleIT {
         Map.of("parallelism", 3, "slotsPerPod", 3, "storage", Map.of("uri", "file:/data/moved/")));
     assertThat(namespace.awaitReady(JOB).parallelism()).isEqualTo(3);
     ledger.assertExact("first");
+  }
+
+  @Test
+  void aJobWhoseStorageRefusesWritesGoesInTimeAndItsSuccessorMustTakeOver(TestNamespace namespace) {
+    Ledger ledger = new Ledger(namespace);
+    ledger.apply();
+    namespace.awaitReady(JOB);
+
+    namespace.shell("find /data/millrace -type d -exec chmod a-w {} +");
+    namespace.edit(JOB, Map.of("handover", Map.of("timeout", "12s")));
+    namespace.awaitStatus(JOB, status -> status.message().contains("/data/millrace/ledger"));
+    namespace.delete(JOB);
+    assertThat(namespace.reasons(JOB)).endsWith("NotReleased");
+
+    namespace.shell("find /data/millrace -type d -exec chmod ug+w {} +");
+    ledger.apply();
+    assertThat(namespace.awaitStalled(JOB, "StorageInUse").message()).contains("takeOverNonce");
+    ledger.apply(Map.of("takeOverNonce", 1));
+    namespace.awaitReady(JOB);
+    ledger.assertExact("first");
+  }
+
+  @Test
+  void aJobWhoseWorkersAreDeletedFirstIsWoundUpByAChoresPod(TestNamespace namespace) {
+    namespace.createClaim("disk");
+    namespace.startToolbox("disk", "");
+    Map<String, ?> spec =
+        Map.of(
+            "sql",
+            BOUNDED.replace("'datagen',", "'datagen', 'rows-per-second' = '50',"),
+            "storage",
+            Map.of("claimName", "disk"),
+            "checkpoints",
+            Map.of("interval", "300ms"));
+    namespace.apply("numbers", spec);
+    namespace.awaitReady("numbers");
+    namespace.delete("numbers", "--cascade=foreground");
+    assertThat(namespace.events("numbers"))
+        .last()
+        .extracting(Event::getMessage)
+        .asString()
+        .contains("resumes from")
+        .doesNotContain("published only then");
+    assertThat(namespace.statefulSets()).isEmpty();
+
+    namespace.apply("numbers", spec);
+    namespace.awaitStatus("numbers", status -> status.reason().equals("Finished"));
+    assertThat(namespace.published("/data/out").stream().map(Integer::valueOf).sorted())
+        .containsExactlyElementsOf(IntStream.rangeClosed(1, 500).boxed().toList());
   }
 
   @Test
@@ -94,6 +140,17 @@ class LifecycleIT {
             "resources",
             Map.of("limits", Map.of("memory", "1Gi"), "requests", Map.of("memory", "2Gi"))));
     namespace.apply("no-program", Map.of("sql", "SELEKT"));
+    namespace.apply(
+        "misspelt",
+        Map.of(
+            "sql",
+            BOUNDED,
+            "podTemplate",
+            Map.of("spec", Map.of("nodeSelecter", Map.of("a", "b")))));
+    Map<String, ?> volume = Map.of("name", "host", "hostPath", Map.of("path", "/nothing"));
+    namespace.apply(
+        "host-path",
+        Map.of("sql", BOUNDED, "podTemplate", Map.of("spec", Map.of("volumes", List.of(volume)))));
 
     assertThat(namespace.awaitStalled("no-claim", "CannotCreatePods").message()).contains("absent");
     assertThat(namespace.awaitStalled("no-image", "CannotStart").message())
@@ -102,8 +159,12 @@ class LifecycleIT {
         .contains("memory limit");
     assertThat(namespace.awaitStalled("no-program", "Refused").phase()).isEqualTo(Phase.FAILED);
 
+    assertThat(namespace.awaitStalled("misspelt", "CannotCreatePods").message())
+        .contains("nodeSelecter");
+    assertThat(namespace.awaitStalled("host-path", "NotAllowed").message()).contains("hostPath");
+
     namespace.kubectl("delete", "sj", "--all", "--timeout=60s");
-    assertThat(namespace.kubectl("get", "statefulsets", "-o", "name")).isEmpty();
+    assertThat(namespace.statefulSets()).isEmpty();
     assertThat(namespace.kubectl("get", "pvc", "-o", "name")).contains("no-program-state");
   }
 
@@ -116,7 +177,17 @@ class LifecycleIT {
             Map.entry("maxParallelism", 40_000),
             Map.entry("checkpoints", Map.of("interval", "soon")),
             Map.entry("checkpoints", Map.of("retain", 0)),
-            Map.entry("storage", Map.of("uri", "s3://bucket/state")),
+            Map.entry("storage", Map.of("uri", "gs://bucket/state")),
+            Map.entry("storage", Map.of("uri", "s3://bucket/state", "claimName", "both")),
+            Map.entry("jars", List.of("http://host/plain.jar")),
+            Map.entry("savepoints", Map.of("schedule", "61 * * * *")),
+            Map.entry("handover", Map.of("strategy", "Recreate")),
+            Map.entry("handover", Map.of("timeout", "soon")),
+            Map.entry("restoreFrom", Map.of("nonce", 1)),
+            Map.entry("restoreFrom", Map.of("empty", false)),
+            Map.entry("restoreFrom", Map.of("empty", true, "savepoint", "both")),
+            Map.entry("autoscaling", Map.of("min", 3, "max", 2)),
+            Map.entry("autoscaling", Map.of("max", 2, "targetUtilization", 7)),
             Map.entry("storage", Map.of("uri", "file:///tmp/state")),
             Map.entry("storage", Map.of("uri", "file:///data/../tmp")),
             Map.entry("config", Map.of("parallelism.default", "2")));

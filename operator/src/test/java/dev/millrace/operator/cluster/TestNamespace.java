@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 
 /** A namespace that enforces the restricted Pod Security Standard, and what a user does in it. */
@@ -48,6 +49,8 @@ final class TestNamespace implements AutoCloseable {
 
   static ConditionFactory patiently() {
     return await()
+        .dontCatchUncaughtExceptions()
+        .pollInSameThread()
         .atMost(Cluster.PATIENCE)
         .pollDelay(Duration.ZERO)
         .pollInterval(Duration.ofMillis(700));
@@ -79,15 +82,65 @@ final class TestNamespace implements AutoCloseable {
     kubectl("patch", "sj", job, "--type=merge", "--patch", json(Map.of("spec", spec)));
   }
 
+  void applyYaml(String manifest) {
+    cluster.kubectl(name, manifest, "apply", "-f", "-").orFail();
+  }
+
+  /** Asks for a savepoint, waits as a user would, and returns its URI. */
+  String savepoint(String savepoint, String job) {
+    applyYaml(
+        """
+        apiVersion: millrace.dev/v1alpha1
+        kind: Savepoint
+        metadata: {name: %s}
+        spec: {job: %s}
+        """
+            .formatted(savepoint, job));
+    kubectl(
+        "wait",
+        "savepoint/" + savepoint,
+        "--for=condition=Ready",
+        "--timeout=" + Cluster.PATIENCE.toSeconds() + "s");
+    return kubectl("get", "savepoint", savepoint, "-o", "jsonpath={.status.uri}");
+  }
+
+  void delete(String job, String... options) {
+    kubectl(
+        Stream.concat(
+                Stream.of("delete", "sj", job, "--timeout=" + Cluster.PATIENCE.toSeconds() + "s"),
+                Stream.of(options))
+            .toArray(String[]::new));
+  }
+
+  /** Suspends the job, after which all its output is published and its pods are gone. */
+  JobStatus suspend(String job) {
+    edit(job, Map.of("suspend", true));
+    JobStatus status = awaitReady(job);
+    patiently().until(() -> pods(job).isEmpty());
+    return status;
+  }
+
+  List<String> reasons(String job) {
+    return events(job).stream().map(Event::getReason).toList();
+  }
+
+  List<String> statefulSets() {
+    return kubectl("get", "statefulsets", "-o", "name").lines().toList();
+  }
+
   void createClaim(String claim) {
+    createClaim(claim, "ReadWriteOnce");
+  }
+
+  void createClaim(String claim, String accessMode) {
     String manifest =
         """
         apiVersion: v1
         kind: PersistentVolumeClaim
         metadata: {name: %s}
-        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+        spec: {accessModes: [%s], resources: {requests: {storage: 1Gi}}}
         """;
-    cluster.kubectl(name, manifest.formatted(claim), "apply", "-f", "-").orFail();
+    applyYaml(manifest.formatted(claim, accessMode));
     // A pod that races with the binding can go unscheduled for minutes. If the class binds only for
     // a first pod, as in k3s, this wait runs out instead.
     cluster.kubectl(
@@ -198,7 +251,7 @@ final class TestNamespace implements AutoCloseable {
   String describe() {
     return String.join(
         "\n",
-        cluster.kubectl(name, "", "get", "sj,statefulsets,pods,pvc", "-o", "wide").out(),
+        cluster.kubectl(name, "", "get", "sj,savepoints,statefulsets,pods,pvc", "-o", "wide").out(),
         cluster.kubectl(name, "", "events").out(),
         cluster
             .kubectl(name, "", "logs", "-l", Names.REVISION_LABEL, "--prefix", "--tail=30")

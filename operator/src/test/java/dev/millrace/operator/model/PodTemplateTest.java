@@ -77,15 +77,17 @@ class PodTemplateTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "{} | 1Gi | 10Gi",
-        "{requests: {ephemeral-storage: 50Gi}} | 50Gi | 50Gi",
-        "{requests: {ephemeral-storage: 1Gi}, limits: {ephemeral-storage: 2Gi}} | 1Gi | 2Gi"
+        "{} | 1Gi | 10Gi | 8192mb",
+        "{requests: {ephemeral-storage: 50Gi}} | 50Gi | 50Gi | 40960mb",
+        "{requests: {ephemeral-storage: 1Gi}, limits: {ephemeral-storage: 2Gi}} | 1Gi | 2Gi | 1638mb"
       })
-  void localDiskIsRequestedAndBounded(String resources, String request, String limit) {
+  void localDiskIsRequestedAndBounded(
+      String resources, String request, String limit, String forState) {
     PodSpec pod = template("resources: " + resources).getSpec();
 
     assertThat(pod.getContainers().get(0).getResources().getRequests())
         .containsEntry("ephemeral-storage", new Quantity(request));
+    assertThat(pod.getContainers().get(0).getArgs()).contains("-Dstate.local.max-size=" + forState);
     assertThat(pod.getVolumes())
         .filteredOn(volume -> volume.getEmptyDir() != null)
         .extracting(volume -> volume.getEmptyDir().getSizeLimit())
@@ -103,6 +105,7 @@ class PodTemplateTest {
           {containers: [{name: worker, env: [null]}]}                               | has an empty item
           {containers: [{name: worker, volumeMounts: [{mountPath: /data/millrace/}]}]} | would hide the job's state
           {hostNetwork: "true"}                                                     | hostNetwork
+          {containers: [{name: worker, resources: {limits: {memory: 2GB}}}]}        | memory is not an amount
           {hostPID: true}                                                           | hostPID
           {volumes: [{name: a, hostPath: {path: /}}]}                               | hostPath
           {volumes: [{name: a, nfs: {server: b, path: /}}]}                         | nfs

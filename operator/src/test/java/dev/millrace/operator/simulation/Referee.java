@@ -45,7 +45,10 @@ final class Referee {
 
   void written(String resource, JobStatus status) {
     if (status.lastCheckpoint() != null) {
-      known.putIfAbsent(resource, status.storage().lineage());
+      known.put(resource, status.storage().lineage());
+    } else if (status.storage() != null && output.origins.containsKey(status.storage().lineage())) {
+      // It was told to start afresh, and has nothing to lose yet.
+      known.remove(resource);
     }
   }
 

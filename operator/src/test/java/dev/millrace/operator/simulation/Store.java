@@ -7,6 +7,7 @@ import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -17,10 +18,18 @@ final class Store {
   final Map<String, Output.State> snapshots = new HashMap<>();
   final TreeMap<String, Output.State> savepoints = new TreeMap<>();
 
+  private List<String> entriesRead;
+  private JobState job;
+
   /** The truth, read without faults. */
   JobState job() {
     try {
-      return new JobLog(files, new SplittableRandom(0)).tail().state();
+      List<String> entries = files.list(JobLog.FOLDER);
+      if (!entries.equals(entriesRead)) {
+        job = new JobLog(files, new SplittableRandom(0)).tail().state();
+        entriesRead = entries;
+      }
+      return job;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
