@@ -105,9 +105,8 @@ final class Trial extends Pass {
       return report.hasWaited(situation.grace());
     }
     // Whoever chose StopFirst may be waiting for a node. A fall-back to it that did not help ends.
-    return situation.has(revision, Trouble.NO_ROOM) && !goal.stopFirst()
-        ? report.hasWaited(situation.grace())
-        : report.hasWaited(goal.timeout());
+    boolean inVain = situation.has(revision, Trouble.NO_ROOM) && !goal.stopFirst();
+    return report.hasWaited(inVain ? situation.grace() : goal.timeout());
   }
 
   private Decision failed(@Nullable String stopped, String fallback, String cause) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The user's data. The input is the numbers from 0, and the job copies them to its sink. */
@@ -35,10 +36,10 @@ final class Output {
   /** Where each lineage that a restore began starts. */
   final Map<String, Long> origins = new HashMap<>();
 
-  private final Map<String, TreeMap<Long, Piece>> lineages = new HashMap<>();
+  private final Map<String, NavigableMap<Long, Piece>> lineages = new HashMap<>();
 
   void publish(Piece piece) {
-    TreeMap<Long, Piece> published = published(piece.lineage());
+    NavigableMap<Long, Piece> published = published(piece.lineage());
     Map.Entry<Long, Piece> before = published.lowerEntry(piece.to());
     Invariant.NO_RECORD_TWICE.check(
         before == null || before.getValue().equals(piece) || before.getValue().to() <= piece.from(),
@@ -48,7 +49,7 @@ final class Output {
 
   /** The first record that this lineage has not published. */
   long publishedUpTo(String lineage) {
-    TreeMap<Long, Piece> published = published(lineage);
+    NavigableMap<Long, Piece> published = published(lineage);
     long next = origins.getOrDefault(lineage, 0L);
     while (published.containsKey(next)) {
       next = published.get(next).to();
@@ -56,7 +57,7 @@ final class Output {
     return next;
   }
 
-  private TreeMap<Long, Piece> published(String lineage) {
+  private NavigableMap<Long, Piece> published(String lineage) {
     return lineages.computeIfAbsent(lineage, key -> new TreeMap<>());
   }
 }
