@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
 public final class OperatorMain {
   private static final int HTTP_PORT = 8080;
 
+  /** A job whose workers hang holds one of these while it is asked. */
+  private static final int THREADS = 32;
+
   private OperatorMain() {}
 
   public static void main(String[] arguments) {
@@ -104,6 +107,7 @@ public final class OperatorMain {
     configuration
         .withKubernetesClient(client)
         .withCloseClientOnStop(false)
+        .withConcurrentReconciliationThreads(THREADS)
         .withStopOnInformerErrorDuringStartup(settings.namespaces().isEmpty())
         .withMetrics(MicrometerMetricsV2.newBuilder(registry).build());
     if (settings.lease() != null) {

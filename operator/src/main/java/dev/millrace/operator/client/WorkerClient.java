@@ -11,6 +11,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,8 @@ public final class WorkerClient {
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
             .connectTimeout(timeout)
+            // Nothing blocks on these, and the default is a thread for each call under way.
+            .executor(Executors.newFixedThreadPool(2, WorkerClient::daemon))
             .build();
   }
 
@@ -87,6 +90,12 @@ public final class WorkerClient {
               LOG.debug("No answer from {}: {}", request.uri(), failure.toString());
               return none;
             });
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "worker-calls");
+    thread.setDaemon(true);
+    return thread;
   }
 
   private static @Nullable JobFigures readFigures(HttpResponse<byte[]> response) {

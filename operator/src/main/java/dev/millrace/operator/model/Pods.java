@@ -4,11 +4,13 @@ import dev.millrace.operator.handover.Worker;
 import dev.millrace.operator.handover.Worker.Trouble;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.WorkerStatus;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -61,6 +63,25 @@ public final class Pods {
     return container == null || container.getState().getRunning() == null
         ? null
         : pod.getStatus().getPodIP();
+  }
+
+  /** All of a pod's spec that the operator reads, and so all that its cache holds. */
+  public static PodSpec essentials(Pod pod) {
+    PodSpec whole = pod.getSpec();
+    PodSpec kept = new PodSpec();
+    kept.setNodeName(whole.getNodeName());
+    kept.setVolumes(
+        whole.getVolumes().stream().filter(it -> it.getPersistentVolumeClaim() != null).toList());
+    for (Container container : whole.getContainers()) {
+      Container named = new Container();
+      named.setName(container.getName());
+      named.setEnv(
+          container.getEnv().stream()
+              .filter(variable -> variable.getName().equals(ControlApi.TOKEN_VARIABLE))
+              .toList());
+      kept.getContainers().add(named);
+    }
+    return kept;
   }
 
   /** The Secret from which the pod takes its token. */

@@ -53,12 +53,18 @@ final class JobPods {
     this.pods = own(job, pods);
   }
 
-  /** Asks all workers at once, so a job that hangs costs one time-out. */
-  List<Group> observe(Refusals refusals, Instant now) {
+  /**
+   * Asks all workers at once, so a job that hangs costs one time-out.
+   *
+   * @param wasReady whether to ask twice before taking silence for a failure
+   */
+  List<Group> observe(Refusals refusals, boolean wasReady, Instant now) {
     List<Pod> live = pods.stream().filter(pod -> !pod.isMarkedForDeletion()).toList();
     List<Reply> replies = ask(live);
     if (replies.stream().anyMatch(Reply::denied)) {
       tokens.forget(job);
+      replies = ask(live);
+    } else if (wasReady && replies.contains(Reply.NONE)) {
       replies = ask(live);
     }
     List<Group> groups = new ArrayList<>();

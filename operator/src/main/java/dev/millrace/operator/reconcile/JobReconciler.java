@@ -138,7 +138,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
         new Observation(
             model.goal(),
             before,
-            pods.observe(refusals, now),
+            pods.observe(refusals, before.holds(Condition.READY), now),
             savepoints.names(),
             now,
             message -> masks.mask(job, pods.statefulSets(), message),

@@ -18,6 +18,7 @@ final class LogLevels {
           Map.entry("org.postgresql", Level.WARN),
           Map.entry("io.fabric8", Level.WARN),
           Map.entry("io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils", Level.ERROR),
+          Map.entry("io.fabric8.kubernetes.client.jdkhttp", Level.ERROR),
           Map.entry("io.javaoperatorsdk", Level.WARN),
           Map.entry("io.javaoperatorsdk.operator.LeaderElectionManager", Level.INFO),
           Map.entry("io.micrometer", Level.WARN),
