@@ -141,7 +141,7 @@ public final class S3Server implements AutoCloseable {
                 "-s3.config=" + folder.resolve("identities.json")));
     for (String part : PARTS) {
       command.add("-" + part + ".port=" + port(part));
-      command.add("-" + part + ".port.grpc=" + ports.get(PARTS.size() + PARTS.indexOf(part)));
+      command.add("-" + part + ".port.grpc=" + innerPort(part));
     }
     Path log = folder.resolve("server.log");
     ProcessBuilder builder =
@@ -150,6 +150,8 @@ public final class S3Server implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(log.toFile());
     builder.environment().clear();
+    // Further volumes would wait for servers that never come.
+    builder.environment().put("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
     Process started = builder.start();
     process = started;
     long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(START_MINUTES);
@@ -202,11 +204,20 @@ public final class S3Server implements AutoCloseable {
     return ports.get(PARTS.indexOf(part));
   }
 
+  private int innerPort(String part) {
+    return ports.get(PARTS.size() + PARTS.indexOf(part));
+  }
+
   private void remove() {
     stop();
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(file);
+      }
+      for (String part : PARTS) {
+        // SeaweedFS has no option for where these go.
+        Files.deleteIfExists(
+            Path.of("/tmp", "seaweedfs-" + part + "-grpc-" + innerPort(part) + ".sock"));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

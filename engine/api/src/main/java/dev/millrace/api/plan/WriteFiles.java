@@ -2,10 +2,17 @@ package dev.millrace.api.plan;
 
 import dev.millrace.api.connector.file.BucketAssigner;
 import dev.millrace.api.connector.file.Encoder;
+import dev.millrace.api.connector.file.OutputFileConfig;
+import dev.millrace.api.connector.file.RollingPolicy;
 
 /** Writes records to files, exactly once. */
 public record WriteFiles(
-    String path, Encoder<?> encoder, BucketAssigner<?, ?> buckets, long maxPartBytes)
+    String path,
+    Encoder<?> encoder,
+    BucketAssigner<?, ?> buckets,
+    RollingPolicy<?, ?> rolling,
+    long checkMillis,
+    OutputFileConfig names)
     implements Operation {
   @Override
   public String name() {

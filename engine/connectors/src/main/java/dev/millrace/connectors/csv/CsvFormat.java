@@ -1,6 +1,7 @@
 package dev.millrace.connectors.csv;
 
 import dev.millrace.connectors.format.Format;
+import dev.millrace.connectors.format.RecordStarts;
 import dev.millrace.connectors.option.Options;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
@@ -8,6 +9,7 @@ import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
 import dev.millrace.runtime.table.OptionException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One line of separated values for each row. */
 public final class CsvFormat implements Format {
@@ -21,6 +23,11 @@ public final class CsvFormat implements Format {
     CsvSettings settings = settings(columns, options);
     return new Decoding(
         ChangeMode.APPEND, (wanted, notices) -> new CsvDecoder(columns, wanted, settings, notices));
+  }
+
+  @Override
+  public @Nullable RecordStarts recordStarts(Options options) {
+    return QuotedRecordStarts.of(new CsvSettings(options));
   }
 
   @Override

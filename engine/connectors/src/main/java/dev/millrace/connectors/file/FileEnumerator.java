@@ -1,84 +1,79 @@
 package dev.millrace.connectors.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.MillraceException;
 import dev.millrace.connectors.format.Notices;
+import dev.millrace.connectors.store.FileErrors;
+import dev.millrace.connectors.store.FileStore;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.connector.Split;
 import dev.millrace.runtime.connector.SplitEnumerator;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds a table's files, each of them once. */
+/** Finds a table's files, each of them once, and cuts the large ones into ranges. */
 final class FileEnumerator implements SplitEnumerator {
   private static final Logger LOG = LoggerFactory.getLogger(FileEnumerator.class);
   private static final int MAX_RELISTINGS = 8;
 
   private final FileTable table;
+  private final Content content;
+  private final List<String> roots;
+  private final int parallelism;
+  private final LongSupplier clock;
   private final Notices notices = new Notices(LOG::warn);
-  private final Set<String> returned = new HashSet<>();
+  private final KnownFiles known = new KnownFiles();
+
+  /** What a bounded table lists once and for all; empty for a watched one. */
+  private final byte[] listing;
 
   /** Whether an earlier run has settled which files this bounded table has. */
   private final boolean listed;
 
-  /** The same paths, in the form of the snapshot. */
-  private final ByteWriter journal = new ByteWriter();
-
-  FileEnumerator(FileTable table, byte @Nullable [] restored) {
+  FileEnumerator(
+      FileTable table,
+      Content content,
+      List<String> roots,
+      int parallelism,
+      byte @Nullable [] restored,
+      LongSupplier clock) {
     this.table = table;
+    this.content = content;
+    this.roots = roots;
+    this.parallelism = parallelism;
+    this.clock = clock;
+    listing =
+        (table.monitorInterval == null ? roots + "\n" + table.pathPattern : "").getBytes(UTF_8);
     ByteReader in = ByteReader.of(restored == null ? new byte[0] : restored);
-    // The journal begins with what was listed once and for all, if anything was.
-    byte[] listing =
-        (table.monitorInterval == null ? table.root + "\n" + table.pathPattern : "")
-            .getBytes(UTF_8);
-    journal.writeSized(listing, 0, listing.length);
     listed = restored != null && Arrays.equals(in.readSized(), listing) && listing.length > 0;
-    while (in.remaining() > 0) {
-      String path = new String(in.readSized(), UTF_8);
-      if (isInTable(path)) {
-        remember(path);
-      }
-    }
+    known.restore(in);
   }
 
   @Override
   public List<Split> resume(List<Split> unfinished) {
-    return unfinished.stream().filter(split -> isInTable(split.id())).map(this::mended).toList();
-  }
-
-  /** A malformed row may have been taken out. The reader checks that what was read is unchanged. */
-  private Split mended(Split split) {
-    FilePosition position = FilePosition.decode(split.position());
-    File file = new File(split.id());
-    long size = file.length();
-    if (size >= position.size() || !file.isFile()) {
-      return split;
+    List<FileSplit> kept = new ArrayList<>();
+    for (Split stored : unfinished) {
+      FileSplit split = FileSplit.decode(stored);
+      if (roots.stream().anyMatch(root -> FileStore.contains(root, split.path()))) {
+        kept.add(split.afterRestart());
+      } else {
+        known.remove(split.path());
+      }
     }
-    LOG.warn("{} has shrunk from {} to {} bytes since it was found.", file, position.size(), size);
-    return new Split(split.id(), position.withSize(size).encode());
-  }
-
-  private boolean isInTable(String path) {
-    return Path.of(path).startsWith(table.root);
+    return cut(kept);
   }
 
   /**
@@ -88,8 +83,9 @@ final class FileEnumerator implements SplitEnumerator {
    */
   @Override
   public List<Split> discover() {
-    TreeMap<String, Split> found = new TreeMap<>();
-    list(found);
+    TreeMap<String, FileSplit> found = new TreeMap<>();
+    known.beginListing();
+    boolean whole = list(found);
     if (listed && !found.isEmpty()) {
       // The table may have ended already, and a stop must not change the job's result.
       LOG.warn(
@@ -109,8 +105,11 @@ final class FileEnumerator implements SplitEnumerator {
         break;
       }
     }
-    found.keySet().forEach(this::remember);
-    return List.copyOf(found.values());
+    found.keySet().forEach(known::add);
+    if (whole && table.monitorInterval != null) {
+      known.forgetMissing(clock.getAsLong());
+    }
+    return cut(found.values());
   }
 
   @Override
@@ -120,97 +119,97 @@ final class FileEnumerator implements SplitEnumerator {
 
   @Override
   public byte[] snapshot() {
-    return journal.toArray();
+    ByteWriter out = new ByteWriter();
+    out.writeSized(listing, 0, listing.length);
+    known.write(out);
+    return out.toArray();
   }
 
-  private void remember(String path) {
-    returned.add(path);
-    byte[] bytes = path.getBytes(UTF_8);
-    journal.writeSized(bytes, 0, bytes.length);
+  private List<Split> cut(Collection<FileSplit> splits) {
+    return splits.stream()
+        .flatMap(
+            split ->
+                split
+                    .cut(table.splitSize, content.canSplit(split.path()) ? parallelism : 1)
+                    .stream())
+        .map(FileSplit::encode)
+        .toList();
   }
 
-  private void list(Map<String, Split> found) {
-    if (table.monitorInterval != null && Files.notExists(table.root)) {
+  /** Returns false if a root is missing. */
+  private boolean list(Map<String, FileSplit> found) {
+    boolean whole = true;
+    for (String root : roots) {
+      try {
+        if (table.stores.of(root).list(root, new Visitor(root, found))) {
+          continue;
+        }
+        if (table.monitorInterval == null) {
+          throw new NoSuchFileException(root);
+        }
+      } catch (IOException e) {
+        throw FileErrors.cannot("list", root, e);
+      }
+      whole = false;
       notices.once(
-          "missing",
-          () -> "Table %s waits for %s, which does not exist.".formatted(table.name, table.root));
-      return;
+          root, () -> "Table %s waits for %s, which does not exist.".formatted(table.name, root));
     }
-    visit(table.root, table.pathPattern == null, new HashSet<>(), found);
+    return whole;
   }
 
-  private void visit(Path path, boolean chosen, Set<Path> ancestors, Map<String, Split> found) {
-    String id = path.toString();
-    if (returned.contains(id) || found.containsKey(id)) {
-      return;
-    }
-    boolean matches = chosen || requireNonNull(table.pathPattern).matcher(id).matches();
-    try {
-      BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-      if (attributes.isDirectory()) {
-        visitFolder(path, matches, ancestors, found);
-      } else if (!attributes.isRegularFile()) {
-        notices.once("special", () -> "Skipping " + id + ", which is not a regular file.");
-      } else if (matches && attributes.size() > 0 && isInPartition(path)) {
-        // An empty file is left for later, as its writer may have just created it.
-        requireSpellable(path);
-        long modified = attributes.lastModifiedTime().toMillis();
-        found.put(
-            id, new Split(id, new FilePosition(attributes.size(), modified, 0, 1, 0).encode()));
-      }
-    } catch (NoSuchFileException e) {
-      // Other files may come and go during a listing.
-      if (path.equals(table.root) && table.monitorInterval == null) {
-        throw FileErrors.cannot("list", path, e);
-      }
-    } catch (IOException e) {
-      throw FileErrors.cannot("list", path, e);
-    }
-  }
+  private final class Visitor implements FileStore.Visitor {
+    private final String root;
+    private final Map<String, FileSplit> found;
 
-  private void visitFolder(
-      Path folder, boolean chosen, Set<Path> ancestors, Map<String, Split> found)
-      throws IOException {
-    // Links are followed, but not round in a circle.
-    Path real = folder.toRealPath();
-    if (ancestors.add(real)) {
-      try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, this::isVisible)) {
-        entries.forEach(entry -> visit(entry, chosen, ancestors, found));
-      } finally {
-        ancestors.remove(real);
+    Visitor(String root, Map<String, FileSplit> found) {
+      this.root = root;
+      this.found = found;
+    }
+
+    @Override
+    public boolean sees(String name) {
+      return !(name.startsWith(".") || name.startsWith("_"))
+          || table.partitioning.isPartitionFolder(name);
+    }
+
+    @Override
+    public boolean skips(String path) {
+      return known.sees(path) || found.containsKey(path);
+    }
+
+    /** An empty file is left for later, as its writer may have just created it. */
+    @Override
+    public void found(FileStore.Entry file) {
+      if (file.size() > 0 && isChosen(file.path()) && isInPartition(file.path())) {
+        found.put(file.path(), FileSplit.of(file));
       }
     }
-  }
 
-  /** A split names its file by text, which must lead back to the same bytes. */
-  private static void requireSpellable(Path file) {
-    try {
-      if (Path.of(file.toString()).equals(file)) {
-        return;
+    /** The pattern may match the file or a folder above it. Flink shows it no bucket. */
+    private boolean isChosen(String path) {
+      if (table.pathPattern == null) {
+        return true;
       }
-    } catch (InvalidPathException e) {
-      // The same fault as a name that changes.
+      Matcher matcher = table.pathPattern.matcher(path);
+      int key = Stores.isLocal(path) ? 0 : path.indexOf('/', "s3://".length());
+      for (int end = path.length(); end >= root.length(); end = path.lastIndexOf('/', end - 1)) {
+        if (matcher.region(0, end).matches() || matcher.region(key, end).matches()) {
+          return true;
+        }
+      }
+      return false;
     }
-    throw new MillraceException(
-        "Cannot read %s: its name is not text in this locale. Set LC_ALL=C.UTF-8, or rename it."
-            .formatted(file));
-  }
 
-  private boolean isVisible(Path path) {
-    String name = path.getFileName().toString();
-    return !(name.startsWith(".") || name.startsWith("_"))
-        || table.partitioning.isPartitionFolder(name);
-  }
-
-  private boolean isInPartition(Path file) {
-    boolean covered = table.partitioning.covers(file);
-    if (!covered) {
-      notices.once(
-          "stray",
-          () ->
-              "Table %s skips files such as %s, which lack a key=value folder for a partition column."
-                  .formatted(table.name, file));
+    private boolean isInPartition(String file) {
+      boolean covered = table.partitioning.covers(file);
+      if (!covered) {
+        notices.once(
+            "stray",
+            () ->
+                "Table %s skips files such as %s, which lack a key=value folder for a partition column."
+                    .formatted(table.name, file));
+      }
+      return covered;
     }
-    return covered;
   }
 }

@@ -1,10 +1,11 @@
 package dev.millrace.connectors.file;
 
+import dev.millrace.connectors.store.FileStore;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
-import java.nio.file.Path;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** What a metadata column can say about the file of a row. */
 enum FileMetadata {
@@ -23,16 +24,16 @@ enum FileMetadata {
     this.type = type.withNullable(false);
   }
 
-  static FileMetadata of(String key) {
-    return Arrays.stream(values()).filter(it -> it.key.equals(key)).findFirst().orElseThrow();
+  static @Nullable FileMetadata of(String key) {
+    return Arrays.stream(values()).filter(it -> it.key.equals(key)).findFirst().orElse(null);
   }
 
-  Object value(Path file, FilePosition position) {
+  Object value(FileSplit split) {
     return switch (this) {
-      case PATH -> Bytes.of(file.toString());
-      case NAME -> Bytes.of(file.getFileName().toString());
-      case SIZE -> position.size();
-      case MODIFICATION_TIME -> position.modified();
+      case PATH -> Bytes.of(split.path());
+      case NAME -> Bytes.of(FileStore.name(split.path()));
+      case SIZE -> split.size();
+      case MODIFICATION_TIME -> split.modified();
     };
   }
 }

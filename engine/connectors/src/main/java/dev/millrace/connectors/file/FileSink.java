@@ -1,80 +1,100 @@
 package dev.millrace.connectors.file;
 
-import dev.millrace.connectors.format.Format;
+import dev.millrace.connectors.format.Notices;
+import dev.millrace.connectors.store.FileErrors;
+import dev.millrace.connectors.store.FileStore;
 import dev.millrace.runtime.connector.Sink;
 import dev.millrace.runtime.connector.SinkContext;
 import dev.millrace.runtime.connector.SinkWriter;
-import dev.millrace.runtime.table.ChangeMode;
-import dev.millrace.runtime.table.OptionException;
-import dev.millrace.runtime.table.TableSink;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileVisitResult;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Writes hidden files, and renames them once a checkpoint covers them. */
-record FileSink(FileTable table, Format.Encoding encoding) implements TableSink, Sink {
-  @Override
-  public ChangeMode accepts(ChangeMode offered) {
-    return offered == ChangeMode.APPEND ? offered : encoding.changeMode();
+/** Writes drafts, and publishes them once a checkpoint covers them. */
+final class FileSink implements Sink {
+  private static final Logger LOG = LoggerFactory.getLogger(FileSink.class);
+
+  /** Makes the writer of one subtask. */
+  @FunctionalInterface
+  interface Writers {
+    SinkWriter create(OpenFiles files, SinkContext context);
   }
 
-  @Override
-  public String location() {
-    return table.root.toString();
-  }
+  private final Destination destination;
+  private final Writers writers;
+  private final FileStore store;
+  private final @Nullable PartitionCommitter committer;
 
-  @Override
-  public Sink create() {
-    if (Files.isRegularFile(table.root)) {
-      throw new OptionException(
-          "path",
-          "Table %s writes into %s, which is a file. Set 'path' to a folder."
-              .formatted(table.name, table.root));
-    }
-    return this;
+  FileSink(Destination destination, Writers writers) {
+    this.destination = destination;
+    this.writers = writers;
+    this.store = destination.stores().of(destination.root());
+    CommitTrigger trigger = destination.commit();
+    this.committer =
+        trigger == null ? null : new PartitionCommitter(store, destination.root(), trigger);
   }
 
   @Override
   public SinkWriter createWriter(SinkContext context) {
-    return new FileSinkWriter(table, encoding.encoders().get(), context);
+    return writers.create(new OpenFiles(destination, store, context), context);
   }
 
   @Override
-  public void publish(byte[] piece) {
-    FilePiece.decode(piece).publish();
+  public void publish(byte[] bytes) {
+    FilePiece piece = FilePiece.decode(bytes);
+    FileStore target = destination.stores().of(piece.root());
+    try {
+      target.publish(piece.root(), piece.files());
+      target.delete(piece.superseded());
+    } catch (IOException e) {
+      throw FileErrors.cannot("publish to", piece.root(), e);
+    }
   }
 
   @Override
-  public void discardAbandoned(String lineage, long claim) throws IOException {
-    discardAbandoned(table.root, lineage, claim);
+  public void published(List<byte[]> pieces) {
+    List<FilePiece> own =
+        committer == null
+            ? List.of()
+            : pieces.stream()
+                .map(FilePiece::decode)
+                .filter(piece -> piece.root().equals(destination.root()))
+                .toList();
+    try {
+      if (committer != null && !own.isEmpty()) {
+        committer.commit(own);
+      }
+    } catch (IOException e) {
+      throw FileErrors.cannot("commit a partition of", destination.root(), e);
+    }
   }
 
-  static void discardAbandoned(Path root, String lineage, long claim) throws IOException {
-    Files.walkFileTree(
-        Files.isSymbolicLink(root) ? root.toRealPath() : root,
-        new SimpleFileVisitor<>() {
-          @Override
-          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
-              throws IOException {
-            if (PartNames.isStagedBefore(file.getFileName().toString(), lineage, claim)) {
-              Files.deleteIfExists(file);
-            }
-            return FileVisitResult.CONTINUE;
-          }
-
-          @Override
-          public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
-            // Readers move files, and a volume may have folders that are not ours.
-            if (e instanceof NoSuchFileException || e instanceof AccessDeniedException) {
-              return FileVisitResult.CONTINUE;
-            }
-            throw e;
-          }
-        });
+  /** A file that went on past a checkpoint is lost, so the held files with its rows stand in. */
+  @Override
+  public void discardAbandoned(String lineage, long claim) {
+    String root = destination.root();
+    Notices notices = new Notices(LOG::warn);
+    try {
+      for (String path : store.listHeld(root).keySet()) {
+        if (PartNames.isFromBefore(FileStore.name(path), lineage, claim)) {
+          store.release(root, path);
+        } else if (PartNames.isFromOtherLineage(FileStore.name(path), lineage)) {
+          notices.once(
+              "held",
+              () ->
+                  ("Files such as %s hold rows of another job. If that job will never run again,"
+                          + " move them to where readers see them, here to %s.")
+                      .formatted(store.held(root, path), path));
+        }
+      }
+      store.discardDrafts(root, name -> PartNames.isFromBefore(name, lineage, claim));
+    } catch (IOException e) {
+      throw FileErrors.cannot("clean up", root, e);
+    }
+    if (committer != null) {
+      committer.forget();
+    }
   }
 }

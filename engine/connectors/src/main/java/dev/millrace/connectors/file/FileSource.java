@@ -1,8 +1,8 @@
 package dev.millrace.connectors.file;
 
-import dev.millrace.connectors.format.Decoder;
-import dev.millrace.connectors.format.Format;
+import dev.millrace.connectors.format.BadRecords;
 import dev.millrace.connectors.format.Notices;
+import dev.millrace.connectors.store.FileErrors;
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.connector.SourceReader;
 import dev.millrace.runtime.connector.Split;
@@ -10,37 +10,59 @@ import dev.millrace.runtime.connector.SplitEnumerator;
 import dev.millrace.runtime.connector.SplitReader;
 import dev.millrace.runtime.dataflow.SubtaskContext;
 import dev.millrace.runtime.row.Field;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongSupplier;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads each file of a table as one split, whose id is the file's path. */
+/** Reads the files under some roots, as rows of one table. */
 final class FileSource implements Source {
   private static final Logger LOG = LoggerFactory.getLogger(FileSource.class);
 
   private final FileTable table;
-  private final Format.Decoding decoding;
-  private final int[] columns;
-  private final List<FileMetadata> metadata;
+  private final Content content;
+  private final List<String> roots;
 
-  /** The table's columns that the decoder gives, in its order. */
-  private final List<Integer> decoded;
+  /** The indexes that the format is asked for. */
+  private final List<Integer> wanted = new ArrayList<>();
 
-  private final List<Integer> stored;
+  private final List<Function<FileSplit, OutputColumn>> output = new ArrayList<>();
 
-  FileSource(
-      FileTable table, Format.Decoding decoding, int[] columns, List<FileMetadata> metadata) {
-    this.table = table;
-    this.decoding = decoding;
-    this.columns = columns;
-    this.metadata = metadata;
-    this.stored = Arrays.stream(table.stored).boxed().toList();
-    this.decoded = Arrays.stream(columns).boxed().distinct().filter(stored::contains).toList();
+  FileSource(FileTableSource source, List<String> roots, int[] columns, List<String> metadataKeys) {
+    this.table = source.table();
+    this.content = source.content();
+    this.roots = roots;
+    for (int column : columns) {
+      Field field = table.columns.get(column);
+      int stored = Arrays.binarySearch(table.stored, column);
+      output.add(
+          stored >= 0
+              ? decoded(stored)
+              : split ->
+                  OutputColumn.constant(
+                      field.type(), table.partitioning.value(split.path(), field)));
+    }
+    List<String> ofFormat = content.metadata().stream().map(Field::name).toList();
+    for (String key : metadataKeys) {
+      FileMetadata metadata = FileMetadata.of(key);
+      output.add(
+          metadata == null
+              ? decoded(table.stored.length + ofFormat.indexOf(key))
+              : split -> OutputColumn.constant(metadata.type, metadata.value(split)));
+    }
+  }
+
+  private Function<FileSplit, OutputColumn> decoded(int index) {
+    if (!wanted.contains(index)) {
+      wanted.add(index);
+    }
+    OutputColumn column = OutputColumn.decoded(wanted.indexOf(index));
+    return split -> column;
   }
 
   @Override
@@ -50,7 +72,8 @@ final class FileSource implements Source {
 
   @Override
   public SplitEnumerator createEnumerator(int parallelism, byte @Nullable [] restored) {
-    return new FileEnumerator(table, restored);
+    return new FileEnumerator(
+        table, content, roots, parallelism, restored, System::currentTimeMillis);
   }
 
   @Override
@@ -58,52 +81,39 @@ final class FileSource implements Source {
     return new Reader(context);
   }
 
-  /** All files of a subtask share a decoder, which keeps what it has learnt about their records. */
   private final class Reader implements SourceReader {
-    private final Decoder decoder;
+    private final SubtaskContext context;
+    private final Content.Opener opener;
     private final RecordSize recordSize = new RecordSize();
-    private String place = "";
-    private LongSupplier line = () -> 0;
+ private Supplier<String> place = () -> "";
 
     Reader(SubtaskContext context) {
-      int[] wanted = decoded.stream().mapToInt(stored::indexOf).toArray();
-      decoder =
-          decoding.decoders().create(wanted, new Notices(this::tell, context::countUnreadable));
+      this.context = context;
+      this.opener =
+          content.opener(
+              wanted.stream().mapToInt(Integer::intValue).toArray(),
+              new Notices(
+                  notice -> LOG.warn("{}: {}", place.get(), notice), context::countUnreadable),
+              BadRecords.of(context));
     }
 
     @Override
-    public long backlog(Split split) {
-      FilePosition position = FilePosition.decode(split.position());
-      return recordSize.recordsIn(position.size() - position.offset());
-    }
+ public long backlog(Split split) { return recordSize.recordsIn(FileSplit.decode(split).bytesLeft()); }
 
-    @Override
-    public SplitReader open(Split split) {
-      Path file = Path.of(split.id());
-      FilePosition position = FilePosition.decode(split.position());
-      List<OutputColumn> output = new ArrayList<>();
-      for (int column : columns) {
-        Field field = table.columns.get(column);
-        output.add(
-            decoded.contains(column)
-                ? OutputColumn.decoded(decoded.indexOf(column))
-                : OutputColumn.constant(field.type(), table.partitioning.value(file, field)));
+ @Override public SplitReader open(Split stored) {
+      FileSplit split = FileSplit.decode(stored);
+      place = split::path;
+      try {
+        return new FileSplitReader(
+            split,
+            table.stores.of(split.path()),
+            content.isPlainText(split.path()),
+            opener,
+            output.stream().map(column -> column.apply(split)).toList(),
+            context, recordSize, next -> place = next);
+      } catch (IOException e) {
+        throw FileErrors.cannot("read", split.path(), e);
       }
-      metadata.forEach(it -> output.add(OutputColumn.constant(it.type, it.value(file, position))));
-      return new FileSplitReader(
-          file,
-          position,
-          decoder,
-          output,
-          recordSize,
-          records -> {
-            place = split.id();
-            line = records::line;
-          });
-    }
-
-    private void tell(String notice) {
-      LOG.warn("{}, line {}: {}", place, line.getAsLong(), notice);
     }
   }
 }

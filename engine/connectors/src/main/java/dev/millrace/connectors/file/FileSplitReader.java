@@ -1,139 +1,109 @@
 package dev.millrace.connectors.file;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.connectors.format.Decoder;
-import dev.millrace.connectors.format.RecordStream;
+import dev.millrace.connectors.format.FileFormat;
+import dev.millrace.connectors.store.FileErrors;
+import dev.millrace.connectors.store.FileStore;
 import dev.millrace.runtime.connector.SplitReader;
 import dev.millrace.runtime.dataflow.Batch;
+import dev.millrace.runtime.dataflow.SubtaskContext;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.Vector;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.zip.CRC32C;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Reads one file from a position to its end. */
+/** Reads one split, and makes sure that its file is still the one that was found. */
 final class FileSplitReader implements SplitReader {
-  private static final int INFLATER_BUFFER_BYTES = 1 << 16;
+  private static final Logger LOG = LoggerFactory.getLogger(FileSplitReader.class);
   private static final int SEALED_BYTES = 4096;
 
-  private final Path file;
-  private final FilePosition start;
+  private final FileStore.Input file;
+  private final boolean plainText;
+  private final FileFormat.Reader reader;
   private final List<OutputColumn> output;
-  private final Consumer<RecordStream> beforeReading;
+  private final SubtaskContext context;
+  private final Consumer<Supplier<String>> beforeReading;
   private final RecordSize recordSize;
-  private final boolean compressed;
-  private final FileChannel channel;
-  private final InputStream in;
-  private final RecordStream records;
+ private FileSplit split;
 
-  /** How many of the file's bytes, as they are stored, have been read. */
-  private long consumed;
-
+  /** {@code beforeReading} is told how to name the place that is being read. */
   FileSplitReader(
-      Path file,
-      FilePosition start,
-      Decoder decoder,
+      FileSplit split,
+      FileStore store,
+      boolean plainText,
+      Content.Opener opener,
       List<OutputColumn> output,
-      RecordSize recordSize,
-      Consumer<RecordStream> beforeReading) {
-    this.file = file;
-    this.start = start;
+      SubtaskContext context, RecordSize recordSize, Consumer<Supplier<String>> beforeReading)
+      throws IOException {
+    this.split = split;
+    this.plainText = plainText;
     this.output = output;
-    this.recordSize = recordSize;
+    this.context = context;
+ this.recordSize = recordSize;
     this.beforeReading = beforeReading;
-    String name = file.getFileName().toString();
-    String extension = name.contains(".") ? name.substring(name.lastIndexOf('.') + 1) : "";
-    if (Set.of("bz2", "xz", "zst", "zip").contains(extension)) {
-      throw new MillraceException(
-          "Cannot read %s: this compression is not supported. Unpack it, or use gzip."
-              .formatted(file));
-    }
-    this.compressed = Set.of("gz", "gzip", "deflate").contains(extension);
+    this.file = store.open(split.path());
     try {
-      this.channel = FileChannel.open(file);
-      this.in = open(extension);
-      this.consumed = start.offset() == 0 ? 0 : channel.position();
-    } catch (IOException e) {
-      throw FileErrors.cannot("read", file, e);
-    }
-    this.records =
-        new RecordStream(
-            in,
-            decoder,
-            file.toString(),
-            start.offset(),
-            start.line(),
-            start.size() - start.offset());
-  }
-
-  private InputStream open(String extension) throws IOException {
-    InputStream stream = Channels.newInputStream(channel);
-    try {
-      requireSize(channel.size(), start.size());
-      if (start.offset() > 0 && seal(start.offset()) != start.seal()) {
-        throw new MillraceException(
-            ("Cannot go on at line %d of %s: the part that has been read has changed. Put it back as"
-                    + " it was, and give new data a new name.")
-                .formatted(start.line(), file));
-      }
-      if (extension.equals("deflate")) {
-        stream = new InflaterInputStream(stream);
-      } else if (compressed) {
-        stream = new GZIPInputStream(stream, INFLATER_BUFFER_BYTES);
-      }
-      stream.skipNBytes(start.offset());
-      return stream;
-    } catch (IOException | MillraceException e) {
-      stream.close();
+      requireUnchanged();
+      this.reader = opener.open(file, split.rest());
+    } catch (IOException | RuntimeException e) {
+      file.close();
       throw e;
     }
   }
 
-  /** A compressed file ends with a checksum of all its content. */
-  private long seal(long offset) throws IOException {
-    long end = compressed ? start.size() : offset;
-    ByteBuffer bytes = ByteBuffer.allocate((int) Math.min(end, SEALED_BYTES));
-    int count = 0;
-    while (count >= 0 && bytes.hasRemaining()) {
-      count = channel.read(bytes, end - bytes.remaining());
+  private void requireUnchanged() throws IOException {
+    if (!split.isWhole() && file.size() != split.size()) {
+      throw new MillraceException(
+          ("Cannot go on in %s: it was split between subtasks at %d bytes, and now has %d. Put it"
+                  + " back as it was. To correct a row, keep its length.")
+              .formatted(split.path(), split.size(), file.size()));
     }
-    CRC32C checksum = new CRC32C();
-    checksum.update(bytes.flip());
-    return checksum.getValue();
+    if (split.mayBeMended()) {
+      // A malformed row may have been taken out. The seal shows that what was read is unchanged.
+      if (file.size() < split.size()) {
+        LOG.warn(
+            "{} has shrunk from {} to {} bytes since it was found.",
+            split.path(),
+            split.size(),
+            file.size());
+      }
+      split = split.withSize(file.size());
+    }
+    requireSize(file.size());
+    if (split.seal() != FileSplit.UNSEALED && seal(split.rest().offset()) != split.seal()) {
+      throw new MillraceException(
+          ("Cannot go on in %s: the part that has been read has changed. Put it back as it was, and"
+                  + " give new data a new name.")
+              .formatted(split.path()));
+    }
+  }
+
+  /** A compressed file or a container ends with something that depends on all its content. */
+  private long seal(long offset) throws IOException {
+    long end = plainText ? offset : split.size();
+    try (InputStream in = file.open(Math.max(0, end - SEALED_BYTES), end)) {
+      CRC32C checksum = new CRC32C();
+      checksum.update(in.readAllBytes());
+      return checksum.getValue();
+    }
   }
 
   @Override
   public @Nullable Batch poll() {
-    if (records.isFinished()) {
+    if (reader.isFinished()) {
       return null;
     }
-    beforeReading.accept(records);
+    beforeReading.accept(reader instanceof LineReader lines ? lines::place : split::path);
     RowBatch decoded;
-    try {
-      decoded = records.read();
-      long reached = compressed ? channel.position() : records.offset();
-      recordSize.observe(decoded.size(), reached - consumed);
-      consumed = reached;
-    } catch (IOException e) {
-      throw FileErrors.cannot("read", file, e);
-    } catch (MillraceException e) {
-      // A file that was cut short ends in a broken record, which is not the cause.
-      requireSize(file.toFile().length(), Files.exists(file) ? start.size() : 0);
-      throw e;
-    }
-    if (records.isFinished() && !compressed) {
-      requireSize(records.offset(), start.size());
+    try { long before = reader.reached(); decoded = read(); recordSize.observe(decoded.size(), reader.reached() - before); } catch (IOException e) {
+      throw FileErrors.cannot("read", split.path(), e);
     }
     // Even an empty batch is returned, since null would let a later file go first.
     Vector[] columns = new Vector[output.size()];
@@ -143,38 +113,58 @@ final class FileSplitReader implements SplitReader {
     return new RowBatch(columns, decoded.changes(), decoded.size());
   }
 
-  @Override
-  public long backlog() {
-    return recordSize.recordsIn(start.size() - consumed);
+  private RowBatch read() throws IOException {
+    RowBatch decoded;
+    try {
+      decoded = reader.read(context.batchSize());
+    } catch (MillraceException e) {
+      // A file that was cut short ends in a broken record, which is not the cause.
+      requireSize(file.size());
+      throw e;
+    }
+    if (reader.isFinished()) {
+      requireSize(file.size());
+    }
+    return decoded;
   }
 
   @Override
-  public boolean isFinished() {
-    return records.isFinished();
+ public long backlog() { return recordSize.recordsIn(Math.min(split.size(), split.rest().end()) - reader.reached()); }
+
+ @Override public boolean isFinished() {
+    return reader.isFinished();
   }
 
   @Override
   public byte[] position() {
-    long offset = records.offset();
+    FileFormat.Range rest = reader.rest();
+    long seal = split.seal();
     try {
-      return new FilePosition(start.size(), start.modified(), offset, records.line(), seal(offset))
-          .encode();
+      if (reader.isFinished()) {
+        seal = FileSplit.UNSEALED;
+      } else if (seal == FileSplit.UNSEALED || (plainText && !rest.equals(split.rest()))) {
+        seal = seal(rest.offset());
+      }
     } catch (IOException e) {
-      throw FileErrors.cannot("read", file, e);
+      throw FileErrors.cannot("read", split.path(), e);
     }
+    split = split.at(rest, seal);
+    return split.encode().position();
   }
 
   @Override
   public void close() throws IOException {
-    in.close();
+    try (file) {
+      reader.close();
+    }
   }
 
-  private void requireSize(long actual, long expected) {
-    if (actual < expected) {
+  private void requireSize(long actual) {
+    if (actual < split.size()) {
       throw new MillraceException(
           ("Cannot read %s: it has shrunk from %d to %d bytes. Put it back as it was, and give new"
                   + " data a new name.")
-              .formatted(file, expected, actual));
+              .formatted(split.path(), split.size(), actual));
     }
   }
 }

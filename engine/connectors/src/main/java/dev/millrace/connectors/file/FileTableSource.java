@@ -1,21 +1,24 @@
 package dev.millrace.connectors.file;
 
-import dev.millrace.connectors.format.Format;
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.table.ChangeMode;
 import dev.millrace.runtime.table.OptionException;
 import dev.millrace.runtime.table.TableSource;
-import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A table of files, before the query's columns are known. */
-record FileTableSource(FileTable table, Format.Decoding decoding) implements TableSource {
+record FileTableSource(FileTable table, Content content) implements TableSource {
   @Override
   public ChangeMode changeMode() {
-    return decoding.changeMode();
+    return content.changeMode();
+  }
+
+  @Override
+  public boolean hasDeadLetters() {
+    return true;
   }
 
   @Override
@@ -24,29 +27,29 @@ record FileTableSource(FileTable table, Format.Decoding decoding) implements Tab
     for (FileMetadata metadata : FileMetadata.values()) {
       types.put(metadata.key, metadata.type);
     }
+    content.metadata().forEach(field -> types.putIfAbsent(field.name(), field.type()));
     return types;
   }
 
   @Override
   public String location() {
-    return table.root.toString();
+    return table.root;
   }
 
   @Override
   public Source create(int[] columns, List<String> metadataKeys) {
     // A watched folder may be one that its writer has yet to create.
-    if (table.monitorInterval == null && Files.notExists(table.root)) {
+    if (table.monitorInterval == null && !table.stores.exists(table.root)) {
       throw new OptionException(
           "path",
           "Table %s reads %s, which does not exist. %s"
               .formatted(
                   table.name,
                   table.root,
-                  table.root.toString().contains("*")
+                  table.root.contains("*")
                       ? "Set 'path' to the folder, and choose files by 'source.path.regex-pattern'."
                       : "Create it, or correct 'path'."));
     }
-    return new FileSource(
-        table, decoding, columns.clone(), metadataKeys.stream().map(FileMetadata::of).toList());
+    return new FileSource(this, List.of(table.root), columns.clone(), metadataKeys);
   }
 }

@@ -1,9 +1,7 @@
 package dev.millrace.connectors.file;
 
-import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.connector.SourceReader;
-import dev.millrace.runtime.connector.Split;
 import dev.millrace.runtime.connector.SplitEnumerator;
 import dev.millrace.runtime.connector.SplitReader;
 import dev.millrace.runtime.dataflow.Batch;
@@ -13,65 +11,25 @@ import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The lines of several tables of files, as strings. A split names its file, so one reader serves.
- */
-record LineSource(List<Source> tables, ClassLoader userClasses) implements Source {
+/** A table of raw lines, as strings. */
+record LineSource(Source table, ClassLoader userClasses) implements Source {
   @Override
   public boolean isBounded() {
-    return tables.get(0).isBounded();
+    return table.isBounded();
   }
 
-  /** A snapshot is a list of files, from which each table takes its own. */
   @Override
   public SplitEnumerator createEnumerator(int parallelism, byte @Nullable [] restored)
       throws IOException {
-    List<SplitEnumerator> parts = new ArrayList<>();
-    for (Source table : tables) {
-      parts.add(table.createEnumerator(parallelism, restored));
-    }
-    return new SplitEnumerator() {
-      @Override
-      public List<Split> resume(List<Split> unfinished) throws IOException {
-        List<Split> splits = new ArrayList<>();
-        for (SplitEnumerator part : parts) {
-          splits.addAll(part.resume(unfinished));
-        }
-        return splits;
-      }
-
-      @Override
-      public List<Split> discover() throws IOException {
-        List<Split> splits = new ArrayList<>();
-        for (SplitEnumerator part : parts) {
-          splits.addAll(part.discover());
-        }
-        return splits;
-      }
-
-      @Override
-      public @Nullable Duration discoveryInterval() {
-        return parts.get(0).discoveryInterval();
-      }
-
-      @Override
-      public byte[] snapshot() {
-        ByteWriter out = new ByteWriter();
-        parts.forEach(part -> out.write(part.snapshot()));
-        return out.toArray();
-      }
-    };
+    return table.createEnumerator(parallelism, restored);
   }
 
   @Override
   public SourceReader createReader(SubtaskContext context) throws IOException {
-    SourceReader rows = tables.get(0).createReader(context);
+    SourceReader rows = table.createReader(context);
     Thread.currentThread().setContextClassLoader(userClasses);
     return new SourceReader() {
       @Override

@@ -3,49 +3,31 @@ package dev.millrace.connectors.file;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.connector.file.BucketAssigner;
 import dev.millrace.api.connector.file.Encoder;
-import dev.millrace.runtime.bytes.ByteWriter;
-import dev.millrace.runtime.connector.SinkWriter;
+import dev.millrace.connectors.format.MalformedRecordException;
+import dev.millrace.runtime.connector.SinkContext;
 import dev.millrace.runtime.dataflow.Batch;
-import dev.millrace.runtime.dataflow.OperatorContext;
 import dev.millrace.runtime.stream.batch.ObjectBatch;
 import dev.millrace.runtime.stream.io.Guard;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one subtask's objects into a staged file for each bucket. */
-final class ObjectFileWriter implements SinkWriter, BucketAssigner.Context {
-  private final StagedFiles files;
+/** Writes objects through the user's encoder, into the buckets that the user's code chooses. */
+final class ObjectFileWriter extends BucketWriter implements BucketAssigner.Context {
   private final Encoder<@Nullable Object> encoder;
   private final BucketAssigner<@Nullable Object, Object> buckets;
-  private final OperatorContext context;
+  private final SinkContext context;
   private final Guard guard;
-  private ByteWriter buffer = new ByteWriter();
   private long now;
   private long timestamp;
 
-  private final OutputStream stream =
-      new OutputStream() {
-        @Override
-        public void write(int value) {
-          buffer.writeByte(value);
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) {
-          buffer.write(bytes, offset, length);
-        }
-      };
-
   ObjectFileWriter(
-      StagedFiles files,
+      OpenFiles files,
       Encoder<@Nullable Object> encoder,
       BucketAssigner<@Nullable Object, Object> buckets,
-      OperatorContext context,
+      SinkContext context,
       Guard guard) {
-    this.files = files;
+    super(files);
     this.encoder = encoder;
     this.buckets = buckets;
     this.context = context;
@@ -62,34 +44,28 @@ final class ObjectFileWriter implements SinkWriter, BucketAssigner.Context {
             Object value = records.values()[i];
             timestamp = records.timestamp(i);
             String bucket = buckets.getBucketId(value, this).toString();
-            StagedFile file = files.fileFor(bucket, () -> folder(bucket));
-            buffer = file.buffer();
-            int capacity = buffer.array().length;
-            encoder.encode(value, stream);
-            files.wrote(file, capacity);
+            OpenFile file = files.fileFor(bucket, () -> folder(bucket));
+            encoder.encode(value, file);
+            file.flushIfFull();
           }
         });
+    files.afterBatch(LINE_MEMORY_BYTES);
   }
 
   /** Buckets often come from the data, which must not be able to write elsewhere. */
   private String folder(String bucket) {
-    Path folder = Path.of(bucket.replaceFirst("^/+", "")).normalize();
-    if (folder.startsWith("..")) {
-      throw new MillraceException(
-          "'%s' chose the bucket '%s', which is outside its folder. Escape the id."
-              .formatted(guard.operator(), bucket));
+    Deque<String> names = new ArrayDeque<>();
+    for (String name : bucket.split("/", -1)) {
+      if (name.indexOf('\0') >= 0 || (name.equals("..") && names.pollLast() == null)) {
+        throw new MillraceException(
+            "'%s' chose the bucket %s, which is outside its folder. Escape the id."
+                .formatted(guard.operator(), MalformedRecordException.excerpt(bucket)));
+      }
+      if (!name.matches("\\.{0,2}")) {
+        names.add(name);
+      }
     }
-    return folder.toString();
-  }
-
-  @Override
-  public List<byte[]> stage() {
-    return files.stage();
-  }
-
-  @Override
-  public void close() throws IOException {
-    files.discard();
+    return String.join("/", names);
   }
 
   @Override

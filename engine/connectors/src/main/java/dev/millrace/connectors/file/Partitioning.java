@@ -16,10 +16,11 @@ import dev.millrace.runtime.row.Layout;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.Vector;
 import dev.millrace.runtime.table.TableDefinition;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -87,12 +88,22 @@ final class Partitioning {
   }
 
   /** Whether the folders above a file give every partition column a value. */
-  boolean covers(Path file) {
+  boolean covers(String file) {
     return keys.stream().allMatch(key -> text(file, key) != null);
   }
 
+  /** The text of each partition column in a row's folder, from the outermost in. */
+  Map<String, @Nullable String> values(String folder) {
+    Map<String, @Nullable String> values = new LinkedHashMap<>();
+    for (Field key : keys) {
+      String text = text(folder + "/", key);
+      values.put(key.name(), defaultName.equals(text) ? null : text);
+    }
+    return values;
+  }
+
   /** The boxed value that the folders above a file give to a partition column. */
-  @Nullable Object value(Path file, Field key) {
+  @Nullable Object value(String file, Field key) {
     String text = text(file, key);
     if (text == null || text.equals(defaultName)) {
       return null;
@@ -113,9 +124,10 @@ final class Partitioning {
     }
   }
 
-  private static @Nullable String text(Path file, Field key) {
-    for (int i = file.getNameCount() - 2; i >= 0; i--) {
-      String name = file.getName(i).toString();
+  private static @Nullable String text(String file, Field key) {
+    String[] names = file.split("/", -1);
+    for (int i = names.length - 2; i >= 0; i--) {
+      String name = names[i];
       int equals = name.indexOf('=');
       if (equals > 0 && unescape(name.substring(0, equals)).equals(key.name())) {
         return unescape(name.substring(equals + 1));

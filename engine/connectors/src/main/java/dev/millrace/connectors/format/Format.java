@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A value of the {@code format} option, found through {@link java.util.ServiceLoader}. A format
@@ -24,6 +25,11 @@ public interface Format {
   Decoding decoding(List<Field> columns, Options options);
 
   Encoding encoding(List<Field> columns, Options options);
+
+  /** Null if a file of such lines must be read from its start, and by one subtask. */
+  default @Nullable RecordStarts recordStarts(Options options) {
+    return null;
+  }
 
   /** The format that the given option names. */
   static Format named(Options options, String option) {

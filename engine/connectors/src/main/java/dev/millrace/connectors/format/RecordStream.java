@@ -14,6 +14,9 @@ public final class RecordStream {
   /** The most bytes in one record. */
   public static final int MAX_RECORD_BYTES = 16 << 20;
 
+  /** As a line's number, in the middle of a file. Places are then given in bytes. */
+  public static final long UNKNOWN_LINE = 0;
+
   private static final int BUFFER_BYTES = 256 << 10;
   private static final int MIN_BUFFER_BYTES = 64;
   private static final int SPARE_BYTES = 1 + Decoder.PADDING;
@@ -73,17 +76,22 @@ public final class RecordStream {
 
   /** The next rows. There may be none before the stream is finished. */
   public RowBatch read() throws IOException {
+    return read(Batch.TARGET_SIZE);
+  }
+
+  /** As {@link #read()}, but stops once it has so many rows. */
+  public RowBatch read(int most) throws IOException {
     if (needsMore && !exhausted) {
       fill();
     }
     decoder.begin(data, line == 1);
-    decodeRecords();
+    decodeRecords(most);
     return decoder.rows().build();
   }
 
-  private void decodeRecords() {
+  private void decodeRecords(int most) {
     Rows rows = decoder.rows();
-    while (position < end && rows.size() < Batch.TARGET_SIZE) {
+    while (position < end && rows.size() < most) {
       int before = rows.size();
       int next;
       try {
@@ -97,7 +105,7 @@ public final class RecordStream {
         return;
       }
       position = next;
-      line += decoder.linesInRecord();
+      line += line == UNKNOWN_LINE ? 0 : decoder.linesInRecord();
     }
     needsMore = position == end;
   }
@@ -112,8 +120,9 @@ public final class RecordStream {
     return next;
   }
 
-  private String place() {
-    return name + ", line " + line;
+  /** Names the next record, or the one being decoded. */
+  public String place() {
+    return name + (line == UNKNOWN_LINE ? ", byte " + (offset() + 1) : ", line " + line);
   }
 
   private void fill() throws IOException {

@@ -1,6 +1,7 @@
 package dev.millrace.connectors.json;
 
 import dev.millrace.connectors.format.Format;
+import dev.millrace.connectors.format.RecordStarts;
 import dev.millrace.connectors.option.Options;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
@@ -19,6 +20,11 @@ public final class JsonFormat implements Format {
     return new Decoding(
         ChangeMode.APPEND,
         (wanted, notices) -> new JsonDecoder(columns, wanted, settings, notices));
+  }
+
+  @Override
+  public RecordStarts recordStarts(Options options) {
+    return RecordStarts.LINES;
   }
 
   @Override

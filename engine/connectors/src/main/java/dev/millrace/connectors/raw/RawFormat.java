@@ -2,6 +2,7 @@ package dev.millrace.connectors.raw;
 
 import dev.millrace.connectors.format.Encoder;
 import dev.millrace.connectors.format.Format;
+import dev.millrace.connectors.format.RecordStarts;
 import dev.millrace.connectors.option.Options;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.row.Field;
@@ -21,6 +22,11 @@ public final class RawFormat implements Format {
     RawValue value = RawValue.of(columns, options);
     return new Decoding(
         ChangeMode.APPEND, (wanted, notices) -> new RawDecoder(value, wanted, notices));
+  }
+
+  @Override
+  public RecordStarts recordStarts(Options options) {
+    return RecordStarts.LINES;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.millrace.connectors.s3;
 
+import dev.millrace.connectors.store.StoreException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
@@ -51,7 +52,7 @@ final class Connection {
   }
 
   /** An answer that asking again would not change. */
-  static final class Refusal extends IOException {
+  static final class Refusal extends StoreException {
     final int status;
     final String code;
 
@@ -126,7 +127,7 @@ final class Connection {
       } catch (NoCredentials e) {
         trouble = "no AWS credentials could be found";
         if (!hasAnswered) {
-          throw new IOException(
+          throw new StoreException(
               ("Cannot %s %s: %s. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give the job a"
                       + " role.")
                   .formatted(action, path, trouble),
@@ -152,7 +153,7 @@ final class Connection {
       patience = FIRST_CONTACT;
     }
     if (Duration.ofNanos(waitedNanos).compareTo(patience) >= 0) {
-      throw new IOException(
+      throw new StoreException(
           problem + " Check that it runs, and that 's3.endpoint' or AWS_ENDPOINT_URL is right.");
     }
     if (hasAnswered && waitedNanos > WARN_AFTER_NANOS && !down.getAndSet(true)) {

@@ -1,5 +1,6 @@
 package dev.millrace.connectors.s3;
 
+import dev.millrace.connectors.store.StoreException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,10 +22,12 @@ final class Download extends InputStream {
   private @Nullable String version;
   private @Nullable ResponseInputStream<GetObjectResponse> body;
 
-  /** The range stops at {@code end} or with the object. */
-  Download(Connection connection, S3Path path, long offset, long end) throws IOException {
+  /** The range stops at {@code end} or with the object. Without a version, any will do. */
+  Download(Connection connection, S3Path path, @Nullable String version, long offset, long end)
+      throws IOException {
     this.connection = connection;
     this.path = path;
+    this.version = version;
     this.position = offset;
     this.end = end;
     try {
@@ -33,7 +36,7 @@ final class Download extends InputStream {
       }
     } catch (Connection.Refusal refusal) {
       if (refusal.status != PAST_THE_END) {
-        throw refusal;
+        throw explained(refusal);
       }
       this.end = offset;
     }
@@ -57,13 +60,16 @@ final class Download extends InputStream {
     try {
       return connection.call("read", path, client -> readSome(client, into, offset, length));
     } catch (Connection.Refusal refusal) {
-      if (refusal.status != PRECONDITION_FAILED) {
-        throw refusal;
-      }
-      throw new IOException(
-          "Cannot read %s: it was replaced meanwhile. Give new data a new name.".formatted(path),
-          refusal);
+      throw explained(refusal);
     }
+  }
+
+  private StoreException explained(Connection.Refusal refusal) {
+    return refusal.status != PRECONDITION_FAILED
+        ? refusal
+        : new StoreException(
+            "Cannot read %s: it was replaced meanwhile. Give new data a new name.".formatted(path),
+            refusal);
   }
 
   private int readSome(S3Client client, byte[] into, int offset, int length) throws IOException {

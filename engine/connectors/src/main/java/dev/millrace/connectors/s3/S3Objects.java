@@ -26,7 +26,7 @@ record S3Objects(S3Settings settings) {
   }
 
   InputStream open(S3Path path, long offset, long end) throws IOException {
-    return new Download(connection(), path, offset, end);
+    return new Download(connection(), path, null, offset, end);
   }
 
   /** Null if there is no such object. A missing bucket looks the same. */

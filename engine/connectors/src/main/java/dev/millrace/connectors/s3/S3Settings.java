@@ -27,6 +27,10 @@ public record S3Settings(
   public static S3Settings of(Map<String, String>... layers) {
     Map<String, String> options = new HashMap<>();
     for (Map<String, String> layer : layers) {
+      if (layer.containsKey(S3Options.ACCESS_KEY) || layer.containsKey("s3.access.key")) {
+        // A token belongs to the keys that it came with.
+        options.remove(S3Options.SESSION_TOKEN);
+      }
       layer.forEach(
           (key, value) -> options.put(S3Options.ALIASES.getOrDefault(key, key), value.strip()));
     }

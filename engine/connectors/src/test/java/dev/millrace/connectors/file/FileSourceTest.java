@@ -16,16 +16,22 @@ import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.OptionException;
 import dev.millrace.runtime.table.TableSource;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.CompressorStreamFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -59,8 +65,13 @@ class FileSourceTest {
 
   /** Closes the reader after each poll, and goes on from its position. */
   static List<String> readAll(Source source, List<Field> columns) throws IOException {
+    return readAll(source, columns, discover(source));
+  }
+
+  static List<String> readAll(Source source, List<Field> columns, List<Split> splits)
+      throws IOException {
     List<String> rows = new ArrayList<>();
-    for (Split start : discover(source)) {
+    for (Split start : splits) {
       Split split = start;
       for (boolean finished = false; !finished; ) {
         SplitReader reader = source.createReader(FakeContext.ofClaim(1)).open(split);
@@ -136,11 +147,69 @@ class FileSourceTest {
     assertThat(names(unfinished)).containsExactly("in/b");
     write("in/a", "2,b");
     SplitEnumerator restored = source.createEnumerator(2, first.snapshot());
-    assertThat(restored.resume(unfinished)).isEqualTo(unfinished);
+    assertThat(names(restored.resume(unfinished))).containsExactly("in/b");
     assertThat(names(restored.discover())).containsExactly("in/a");
     assertThat(restored.discover()).isEmpty();
     Source edited = source("path=" + folder.resolve("in2"), "source.monitor-interval=1s");
     assertThat(edited.createEnumerator(1, first.snapshot()).resume(unfinished)).isEmpty();
+  }
+
+  @Test
+  void forgetsFilesThatHaveLeftButNotThoseThatStayOrComeBack() throws IOException {
+    FileTableSource table =
+        new FileSystemConnector()
+            .source(
+                Tables.table(
+                    PAIR,
+                    "path=" + folder.resolve("in"),
+                    "format=csv",
+                    "source.monitor-interval=1s"));
+    AtomicLong clock = new AtomicLong(1);
+    byte[] state = null;
+    for (int round = 0; round < 20; round++) {
+      SplitEnumerator files =
+          new FileEnumerator(
+              table.table(), table.content(), List.of(table.location()), 1, state, clock::get);
+      write("in/stays", "1,a");
+      Path passing = write("in/passing" + round, "1,a");
+      Files.setLastModifiedTime(passing, FileTime.fromMillis(0));
+      assertThat(files.discover()).hasSize(round == 0 ? 2 : 1);
+      Files.delete(passing);
+
+      Files.move(folder.resolve("in"), folder.resolve("unmounted"));
+      assertThat(files.discover()).isEmpty();
+      clock.addAndGet(KnownFiles.FORGET_MILLIS);
+      assertThat(files.discover()).isEmpty();
+      Files.move(folder.resolve("unmounted"), folder.resolve("in"));
+      state = files.snapshot();
+    }
+    assertThat(state).hasSizeLessThan(80);
+  }
+
+  @Test
+  void unpacksByExtensionAndNoticesACutFile() throws IOException {
+    Map<String, String> codecs =
+        Map.of("gz", "gz", "bz2", "bzip2", "xz", "xz", "zst", "zstd", "deflate", "deflate");
+    for (Map.Entry<String, String> codec : codecs.entrySet()) {
+      ByteArrayOutputStream packed = new ByteArrayOutputStream();
+      List<String> expected = new ArrayList<>();
+      for (int member = 0; member < (codec.getKey().equals("deflate") ? 1 : 2); member++) {
+        try (OutputStream out =
+            new CompressorStreamFactory().createCompressorOutputStream(codec.getValue(), packed)) {
+          for (int i = 0; i < 3000; i++) {
+            out.write((i + ",m" + member + "\n").getBytes(UTF_8));
+            expected.add("+I[" + i + ", m" + member + "]");
+          }
+        }
+      }
+      Path file = Files.write(folder.resolve("a.csv." + codec.getKey()), packed.toByteArray());
+      Source source = source("path=" + file, "source.split-size=1kb");
+      assertThat(readAll(source, PAIR, source.createEnumerator(3, null).discover()))
+          .isEqualTo(expected);
+
+      Files.write(file, Arrays.copyOf(packed.toByteArray(), packed.size() - 12));
+      assertThatThrownBy(() -> readAll(source, PAIR)).hasMessageStartingWith("Cannot read " + file);
+    }
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.connector;
 
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Where records go. An exactly-once sink stages its output, hands over pieces at each barrier, and
@@ -22,6 +23,12 @@ public interface Sink {
   default Publisher createPublisher(Publisher.Context context) {
     return this::publish;
   }
+
+  /**
+   * Called in the coordinator with this sink's pieces of one snapshot, if it has any, once all of
+   * them are published. After a failure it may be called with them again.
+   */
+  default void published(List<byte[]> pieces) {}
 
   /**
    * Deletes what earlier claims of this lineage staged. The coordinator calls it once all pieces

@@ -11,6 +11,11 @@ public interface SinkContext extends SubtaskContext {
   /** The number of the coordinator's claim in the job log. */
   long claim();
 
+  /** The watermark that has reached this subtask. */
+  default long watermark() {
+    return Long.MIN_VALUE;
+  }
+
   /** Tells the sinks of one job apart. */
   int sinkNumber();
 

@@ -16,6 +16,11 @@ public interface SinkWriter {
     return List.of();
   }
 
+  /** Called in place of {@link #stage} at a barrier after which nothing more is written. */
+  default List<byte[]> stageLast() throws IOException {
+    return stage();
+  }
+
   /** Drops what was written since the last barrier, and nothing that was staged. */
   default void close() throws IOException {}
 }

@@ -337,6 +337,7 @@ public final class Coordinator {
     shares.forEach((worker, share) -> crew.send(worker, new Command.Publish(share)));
     // A publisher gives up by itself, and knows better when to.
     await(() -> publishingWorkers == 0, NEVER);
+    setup.tellPublished(pieces);
     if (!ownership.state().published()) {
       ownership.published();
     }

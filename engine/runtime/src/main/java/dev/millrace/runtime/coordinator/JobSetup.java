@@ -2,6 +2,7 @@ package dev.millrace.runtime.coordinator;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.checkpoint.OutputFiles;
+import dev.millrace.runtime.checkpoint.Piece;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.graph.Node;
@@ -10,6 +11,7 @@ import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.snapshot.LocalState;
 import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * What a process needs to take part in a job, whatever its parallelism.
@@ -33,6 +35,22 @@ public record JobSetup(
   public Topology topology(int parallelism) {
     graph.requireKeyGroupsFor(parallelism, settings.maxParallelism());
     return new Topology(graph, parallelism, slotsPerWorker);
+  }
+
+  /** Tells each sink that its pieces among these are published. */
+  public void tellPublished(List<Piece> pieces) {
+    for (Node node : graph.nodes()) {
+      if (node instanceof Node.Write write) {
+        List<byte[]> own =
+            pieces.stream()
+                .filter(piece -> piece.sink().equals(write.id()))
+                .map(Piece::content)
+                .toList();
+        if (!own.isEmpty()) {
+          write.sink().published(own);
+        }
+      }
+    }
   }
 
   /** Deletes what earlier claims have staged and not published. */

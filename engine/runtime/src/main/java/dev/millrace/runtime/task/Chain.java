@@ -173,7 +173,7 @@ final class Chain {
 
       if (step.operator() instanceof SinkOperator sink) {
         Stopwatch caller = clock.switchTo(step.meters().busy);
-        pieces.addAll(sink.stage());
+        pieces.addAll(sink.stage(barrier.stop()));
         clock.switchTo(caller);
       } else if (step.hasState()) {
         captured.add(

@@ -42,14 +42,13 @@ final class SinkOperator implements Operator {
     }
   }
 
-  List<Piece> stage() throws IOException {
+  List<Piece> stage(boolean last) throws IOException {
     // A PrintStream hides its failures, and a snapshot must not pass over rows that nobody saw.
     if (sinkContext.standardOutput().checkError()) {
       throw new MillraceException(Failure.CLOSED_OUTPUT);
     }
-    return writer.stage().stream()
-        .map(content -> new Piece(node.id(), sinkContext.subtask(), content))
-        .toList();
+    return (last ? writer.stageLast() : writer.stage())
+        .stream().map(content -> new Piece(node.id(), sinkContext.subtask(), content)).toList();
   }
 
   @Override

@@ -28,6 +28,9 @@ public final class FileSink<T> {
     private BucketAssigner<T, String> buckets = new DateTimeBucketAssigner<>();
     private RollingPolicy<T, String> rolling = DefaultRollingPolicy.builder().build();
 
+    private long checkMillis = 60_000;
+    private OutputFileConfig names = OutputFileConfig.builder().build();
+
     private DefaultRowFormatBuilder(Path folder, Encoder<T> encoder) {
       this.folder = folder;
       this.encoder = encoder;
@@ -43,9 +46,20 @@ public final class FileSink<T> {
       return this;
     }
 
+    /** How often the rolling policy's times are looked at, besides at each checkpoint. */
+    public DefaultRowFormatBuilder<T> withBucketCheckInterval(long millis) {
+      checkMillis = millis;
+      return this;
+    }
+
+    public DefaultRowFormatBuilder<T> withOutputFileConfig(OutputFileConfig config) {
+      names = config;
+      return this;
+    }
+
     public FileSink<T> build() {
       return new FileSink<>(
-          new WriteFiles(folder.toString(), encoder, buckets, rolling.getMaxPartSize()));
+          new WriteFiles(folder.toString(), encoder, buckets, rolling, checkMillis, names));
     }
   }
 }

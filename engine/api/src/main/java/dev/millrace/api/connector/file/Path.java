@@ -5,7 +5,7 @@ import java.io.Serializable;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
-/** A local or mounted file or folder, as a path or a {@code file:} URI. */
+/** A local or mounted file or folder, as a path or a {@code file:} URI, or an {@code s3:} URI. */
 public final class Path implements Serializable {
   private final String location;
 

@@ -1,21 +1,23 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.store;
 
 import dev.millrace.api.MillraceException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 
-/** Words for what the operating system refused. */
-final class FileErrors {
+/** Words for what a disk or a bucket refused. */
+public final class FileErrors {
   private FileErrors() {}
 
   /** {@code action} goes on from "Cannot". */
-  static MillraceException cannot(String action, Path path, IOException cause) {
+  public static MillraceException cannot(String action, Object path, IOException cause) {
     String reason;
-    if (cause instanceof AccessDeniedException) {
+    if (cause instanceof StoreException) {
+      return new MillraceException(String.valueOf(cause.getMessage()), cause);
+    } else if (cause instanceof AccessDeniedException) {
       reason = "permission denied. Give the job's user access to it";
     } else if (cause instanceof NoSuchFileException) {
       reason = "it has vanished. Leave files in place while the job uses them";
@@ -23,6 +25,8 @@ final class FileErrors {
       reason = "a file is in the way. Move it, or choose another 'path'";
     } else if (cause instanceof FileSystemException refused) {
       reason = refused.getReason();
+    } else if (cause instanceof EOFException) {
+      reason = "it is cut short. Write a file under a hidden name, and rename it when it is whole";
     } else {
       reason = cause.getMessage();
     }
