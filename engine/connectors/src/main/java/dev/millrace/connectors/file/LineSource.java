@@ -2,6 +2,7 @@ package dev.millrace.connectors.file;
 
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.connector.SourceReader;
+import dev.millrace.runtime.connector.Split;
 import dev.millrace.runtime.connector.SplitEnumerator;
 import dev.millrace.runtime.connector.SplitReader;
 import dev.millrace.runtime.dataflow.Batch;
