@@ -10,14 +10,12 @@ import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
-import dev.millrace.runtime.row.RowBatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Canal's messages, each with any number of rows, into inserts, updates and deletes. */
@@ -26,7 +24,8 @@ final class CanalDecoder implements Decoder {
   private static final int OLD = 1;
   private static final int TYPE = 2;
 
-  private final Rows rows;
+  private final Changes changes;
+  private final MetadataReader metadata;
   private final List<Bytes> names;
   private final List<Pattern> filters;
   private final EnvelopeReader origins;
@@ -44,9 +43,10 @@ final class CanalDecoder implements Decoder {
       Map<String, Pattern> filters,
       JsonSettings settings,
       Notices notices) {
-    DataType row = EnvelopeReader.rowType(columns, wanted);
+    this.changes = new Changes(columns, CanalFormat.METADATA, wanted);
+    DataType row = changes.rowType();
     DataType maps = DataType.array(DataType.map(DataType.STRING, DataType.STRING));
-    this.rows = new Rows(columns, wanted);
+    this.metadata = new MetadataReader(changes.metadata(), settings, notices);
     this.names = row.fields().stream().map(field -> Bytes.of(field.name())).toList();
     this.filters = List.copyOf(filters.values());
     this.origins =
@@ -69,22 +69,25 @@ final class CanalDecoder implements Decoder {
 
   @Override
   public Rows rows() {
-    return rows;
+    return changes.rows();
   }
 
   @Override
   public void decodeMessage(byte[] data, int from, int to) {
     // Looked at first, since the rows of other tables need not suit this one's types.
-    RowBatch origin = filters.isEmpty() ? null : origins.read(data, from, to);
-    if (origin != null && IntStream.range(0, origin.size()).noneMatch(i -> included(origin, i))) {
+    List<List<?>> origin = filters.isEmpty() ? null : origins.read(data, from, to);
+    if (origin != null && origin.stream().noneMatch(this::included)) {
       return;
     }
-    RowBatch messages = envelopes.read(data, from, to);
+    List<List<?>> messages = envelopes.read(data, from, to);
     for (int i = 0; i < messages.size(); i++) {
       int index = i;
       try {
-        if (origin == null || included(origin, i)) {
-          addChanges(messages.row(i), () -> changedColumns.read(data, from, to).row(index));
+        if (origin == null || included(origin.get(i))) {
+          addChanges(
+              messages.get(i),
+              metadata.read(data, from, to, i),
+              () -> changedColumns.read(data, from, to).get(index));
         }
       } catch (MalformedRecordException e) {
         errors.badRecord(e, notices);
@@ -92,24 +95,25 @@ final class CanalDecoder implements Decoder {
     }
   }
 
-  private boolean included(RowBatch origin, int message) {
+  private boolean included(List<?> origin) {
     for (int i = 0; i < filters.size(); i++) {
-      if (!filters.get(i).matcher(Objects.toString(origin.column(i).get(message), "")).matches()) {
+      if (!filters.get(i).matcher(Objects.toString(origin.get(i), "")).matches()) {
         return false;
       }
     }
     return true;
   }
 
-  private void addChanges(List<?> message, Supplier<List<?>> changed) {
+  private void addChanges(List<?> message, List<?> about, Supplier<List<?>> changed) {
     String type = Objects.toString(message.get(TYPE), "");
     switch (type) {
       case "INSERT", "DELETE" -> {
         for (Object row : rowsOf(message, DATA)) {
-          rows.addRow(type.equals("INSERT") ? Change.INSERT : Change.DELETE, (List<?>) row);
+          changes.add(type.equals("INSERT") ? Change.INSERT : Change.DELETE, (List<?>) row, about);
         }
       }
-      case "UPDATE" -> addUpdates(rowsOf(message, DATA), rowsOf(message, OLD), changed.get());
+      case "UPDATE" ->
+          addUpdates(rowsOf(message, DATA), rowsOf(message, OLD), changed.get(), about);
       case "CREATE" -> {}
       default ->
           throw new MalformedRecordException(
@@ -118,7 +122,7 @@ final class CanalDecoder implements Decoder {
     }
   }
 
-  private void addUpdates(List<?> newRows, List<?> oldRows, List<?> changedMessage) {
+  private void addUpdates(List<?> newRows, List<?> oldRows, List<?> changedMessage, List<?> about) {
     if (oldRows.size() < newRows.size()) {
       throw new MalformedRecordException("The update has fewer rows in 'old' than in 'data'.");
     }
@@ -131,8 +135,8 @@ final class CanalDecoder implements Decoder {
           before.set(column, ((List<?>) oldRows.get(i)).get(column));
         }
       }
-      rows.addRow(Change.UPDATE_BEFORE, before);
-      rows.addRow(Change.UPDATE_AFTER, after);
+      changes.add(Change.UPDATE_BEFORE, before, about);
+      changes.add(Change.UPDATE_AFTER, after, about);
     }
   }
 

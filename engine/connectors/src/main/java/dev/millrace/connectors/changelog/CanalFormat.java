@@ -4,6 +4,7 @@ import dev.millrace.connectors.format.Format;
 import dev.millrace.connectors.json.JsonEncoder;
 import dev.millrace.connectors.json.JsonSettings;
 import dev.millrace.connectors.option.Options;
+import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
 import java.util.List;
@@ -13,6 +14,15 @@ import java.util.regex.Pattern;
 
 /** Changes as Canal spells them. An update is written as a delete and an insert. */
 public final class CanalFormat implements Format {
+  static final List<Metadata> METADATA =
+      List.of(
+          Metadata.of("database", DataType.STRING, "database"),
+          Metadata.of("table", DataType.STRING, "table"),
+          Metadata.of("sql-type", DataType.map(DataType.STRING, DataType.INT), "sqlType"),
+          Metadata.of("pk-names", DataType.array(DataType.STRING), "pkNames"),
+          Metadata.of("ingestion-timestamp", Metadata.INSTANT, "ts"),
+          Metadata.of("event-timestamp", Metadata.INSTANT, "es"));
+
   @Override
   public String name() {
     return "canal-json";
@@ -24,6 +34,7 @@ public final class CanalFormat implements Format {
     Map<String, Pattern> filters = filters(options);
     return new Decoding(
         ChangeMode.RETRACT,
+        Metadata.fields(METADATA),
         (wanted, notices) -> new CanalDecoder(columns, wanted, filters, settings, notices));
   }
 

@@ -8,7 +8,6 @@ import dev.millrace.connectors.json.JsonSettings;
 import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
-import dev.millrace.runtime.row.RowBatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,8 @@ final class DebeziumDecoder implements Decoder {
   private static final int AFTER = 1;
   private static final int OPERATION = 2;
 
-  private final Rows rows;
+  private final Changes changes;
+  private final MetadataReader metadata;
   private final EnvelopeReader envelopes;
   private final boolean wrapped;
   private final JsonSettings settings;
@@ -27,11 +27,12 @@ final class DebeziumDecoder implements Decoder {
   /** A wrapped message has its change under {@code payload}, beside a schema. */
   DebeziumDecoder(
       List<Field> columns, int[] wanted, boolean wrapped, JsonSettings settings, Notices notices) {
-    DataType row = EnvelopeReader.rowType(columns, wanted);
+    this.changes = new Changes(columns, DebeziumFormat.metadata(wrapped), wanted);
+    DataType row = changes.rowType();
     List<Field> members =
         List.of(
             new Field("before", row), new Field("after", row), new Field("op", DataType.STRING));
-    this.rows = new Rows(columns, wanted);
+    this.metadata = new MetadataReader(changes.metadata(), settings, notices);
     this.envelopes =
         new EnvelopeReader(
             wrapped ? List.of(new Field("payload", DataType.row(members))) : members,
@@ -44,22 +45,23 @@ final class DebeziumDecoder implements Decoder {
 
   @Override
   public Rows rows() {
-    return rows;
+    return changes.rows();
   }
 
   @Override
   public void decodeMessage(byte[] data, int from, int to) {
-    RowBatch messages = envelopes.read(data, from, to);
+    List<List<?>> messages = envelopes.read(data, from, to);
     for (int i = 0; i < messages.size(); i++) {
       try {
-        addChange(wrapped ? (List<?>) messages.column(0).get(i) : messages.row(i));
+        List<?> message = messages.get(i);
+        addChange(wrapped ? (List<?>) message.get(0) : message, metadata.read(data, from, to, i));
       } catch (MalformedRecordException e) {
         settings.errors().badRecord(e, notices);
       }
     }
   }
 
-  private void addChange(@Nullable List<?> message) {
+  private void addChange(@Nullable List<?> message, List<?> about) {
     if (message == null || message.get(OPERATION) == null) {
       throw new MalformedRecordException(
           "The message has no 'op'. If its change is %sunder 'payload', set '%s' = '%s'."
@@ -70,12 +72,12 @@ final class DebeziumDecoder implements Decoder {
     }
     String operation = message.get(OPERATION).toString();
     switch (operation) {
-      case "c", "r" -> rows.addRow(Change.INSERT, after(message));
-      case "d" -> rows.addRow(Change.DELETE, before(message));
+      case "c", "r" -> changes.add(Change.INSERT, after(message), about);
+      case "d" -> changes.add(Change.DELETE, before(message), about);
       case "u" -> {
         List<?> after = after(message);
-        rows.addRow(Change.UPDATE_BEFORE, before(message));
-        rows.addRow(Change.UPDATE_AFTER, after);
+        changes.add(Change.UPDATE_BEFORE, before(message), about);
+        changes.add(Change.UPDATE_AFTER, after, about);
       }
       default ->
           throw new MalformedRecordException(

@@ -4,9 +4,12 @@ import dev.millrace.connectors.format.Format;
 import dev.millrace.connectors.json.JsonEncoder;
 import dev.millrace.connectors.json.JsonSettings;
 import dev.millrace.connectors.option.Options;
+import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Changes as Debezium's JSON converter spells them. An update is written as delete and create. */
 public final class DebeziumFormat implements Format {
@@ -23,6 +26,7 @@ public final class DebeziumFormat implements Format {
     boolean wrapped = options.flag(SCHEMA_INCLUDE, false);
     return new Decoding(
         ChangeMode.RETRACT,
+        Metadata.fields(metadata(wrapped)),
         (wanted, notices) -> new DebeziumDecoder(columns, wanted, wrapped, settings, notices));
   }
 
@@ -41,5 +45,22 @@ public final class DebeziumFormat implements Format {
                 new JsonEncoder(columns, settings),
                 "{" + noBefore + "\"after\":ROW,\"op\":\"c\"}",
                 "{\"before\":ROW," + noAfter + "\"op\":\"d\"}"));
+  }
+
+  static List<Metadata> metadata(boolean wrapped) {
+    List<Metadata> all = new ArrayList<>(List.of(Metadata.of("schema", DataType.STRING, "schema")));
+    for (Metadata ofChange :
+        List.of(
+            Metadata.of("ingestion-timestamp", Metadata.INSTANT, "ts_ms"),
+            Metadata.of("source.timestamp", Metadata.INSTANT, "source", "ts_ms"),
+            Metadata.of("source.database", DataType.STRING, "source", "db"),
+            Metadata.of("source.schema", DataType.STRING, "source", "schema"),
+            Metadata.of("source.table", DataType.STRING, "source", "table"),
+            Metadata.of(
+                "source.properties", DataType.map(DataType.STRING, DataType.STRING), "source"))) {
+      List<String> path = Stream.concat(Stream.of("payload"), ofChange.path().stream()).toList();
+      all.add(wrapped ? new Metadata(ofChange.field(), path) : ofChange);
+    }
+    return all;
   }
 }

@@ -1,12 +1,10 @@
 package dev.millrace.connectors.changelog;
 
 import dev.millrace.connectors.format.Notices;
+import dev.millrace.connectors.format.Rows;
 import dev.millrace.connectors.json.JsonDecoder;
 import dev.millrace.connectors.json.JsonSettings;
-import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
-import dev.millrace.runtime.row.RowBatch;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -19,15 +17,14 @@ final class EnvelopeReader {
         new JsonDecoder(members, IntStream.range(0, members.size()).toArray(), settings, notices);
   }
 
-  /** The type of a row that has just the wanted columns. */
-  static DataType rowType(List<Field> columns, int[] wanted) {
-    return DataType.row(Arrays.stream(wanted).mapToObj(columns::get).toList());
-  }
-
-  /** A row for each message in the record, which is usually one. */
-  RowBatch read(byte[] data, int from, int to) {
+  /** The members of each message in the record, which is usually one. */
+  List<List<?>> read(byte[] data, int from, int to) {
+    Rows rows = json.rows();
+    rows.truncate(0);
     json.begin(data, false);
     json.decodeMessage(data, from, to);
-    return json.rows().build();
+    return rows.size() == 1
+        ? List.of(rows.row(0))
+        : IntStream.range(0, rows.size()).<List<?>>mapToObj(rows::row).toList();
   }
 }

@@ -91,15 +91,21 @@ public final class Column {
 
   /** Boxes the value of a {@link #scratch} column, and makes room for the next. */
   public @Nullable Object take() {
-    if (nulls != null && nulls[0]) {
-      nulls[0] = false;
+    Object value = get(0);
+    clear(0);
+    return value;
+  }
+
+  /** Boxes a value that has been set. */
+  public @Nullable Object get(int row) {
+    if (nulls != null && nulls[row]) {
       return null;
     }
     return switch (layout) {
-      case LONG -> (Object) longs[0];
-      case DOUBLE -> (Object) doubles[0];
-      case BYTES -> new Bytes(strings.array(), starts[0], lengths[0]);
-      case OBJECT -> objects[0];
+      case LONG -> (Object) longs[row];
+      case DOUBLE -> (Object) doubles[row];
+      case BYTES -> new Bytes(strings.array(), starts[row], lengths[row]);
+      case OBJECT -> objects[row];
     };
   }
 

@@ -81,6 +81,15 @@ public final class Rows {
     endRow();
   }
 
+  /** The boxed values of a row that has been filled. */
+  public List<?> row(int row) {
+    @Nullable Object[] values = new Object[columns.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = columns[i].get(row);
+    }
+    return Arrays.asList(values);
+  }
+
   /** Forgets the row that was begun and not ended. */
   public void abandonRow() {
     for (Column column : columns) {

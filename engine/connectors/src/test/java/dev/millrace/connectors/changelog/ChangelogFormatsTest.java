@@ -4,11 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.connectors.format.Format;
+import dev.millrace.connectors.option.Options;
 import dev.millrace.connectors.testing.FormatHarness;
 import dev.millrace.connectors.testing.Tables;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ChangelogFormatsTest {
@@ -77,5 +82,44 @@ class ChangelogFormatsTest {
         .endsWith(
             "{\"data\":[{\"id\":3,\"s\":\"b\"}],\"type\":\"INSERT\"}",
             "{\"data\":[{\"id\":1,\"s\":\"a\"}],\"type\":\"DELETE\"}");
+  }
+
+  @Test
+  void offersWhatMessagesSayOfTheirOrigin() {
+    String change =
+        """
+        {"after":{"id":1},"op":"c","ts_ms":2000,"source":{"db":"shop","table":"t","ts_ms":1000,"xmin":null}}""";
+    String expected =
+        ", 1970-01-01T00:00:02Z, 1970-01-01T00:00:01Z, shop, null, t, {xmin=null, db=shop, table=t, ts_ms=1000}, 1]";
+    assertThat(metadata("debezium-json", change)).containsExactly("+I[null" + expected);
+    assertThat(
+            metadata(
+                "debezium-json",
+                "{\"schema\":{\"a\": 1},\"payload\":" + change + "}",
+                "schema-include=true"))
+        .containsExactly("+I[{\"a\":1}" + expected);
+    assertThat(
+            metadata(
+                "canal-json",
+                """
+                {"data":[{"id":"1"}],"type":"DELETE","database":"shop","table":"t","sqlType":{"id":4},"pkNames":["id"],"es":1000,"ts":2000}"""))
+        .containsExactly(
+            "-D[shop, t, {id=4}, [id], 1970-01-01T00:00:02Z, 1970-01-01T00:00:01Z, 1]");
+  }
+
+  /** All metadata of a message, then its first column. */
+  private static List<String> metadata(String name, String message, String... options) {
+    List<Field> shown =
+        new ArrayList<>(
+            Format.named(new Options(Map.of("format", name)), "format")
+                .decoding(PAIR, new Options(Map.of()))
+                .metadata());
+    int[] wanted =
+        IntStream.concat(IntStream.range(2, 2 + shown.size()), IntStream.of(0)).toArray();
+    shown.add(PAIR.get(0));
+    return new FormatHarness(name, PAIR, options)
+        .batches(message.getBytes(UTF_8), wanted).stream()
+            .flatMap(batch -> Tables.show(shown, batch).stream())
+            .toList();
   }
 }
