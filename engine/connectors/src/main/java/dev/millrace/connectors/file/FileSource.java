@@ -84,8 +84,9 @@ final class FileSource implements Source {
   private final class Reader implements SourceReader {
     private final SubtaskContext context;
     private final Content.Opener opener;
+    private final OpenReaders readers = new OpenReaders(this::openFile);
     private final RecordSize recordSize = new RecordSize();
- private Supplier<String> place = () -> "";
+    private Supplier<String> place = () -> "";
 
     Reader(SubtaskContext context) {
       this.context = context;
@@ -98,9 +99,16 @@ final class FileSource implements Source {
     }
 
     @Override
- public long backlog(Split split) { return recordSize.recordsIn(FileSplit.decode(split).bytesLeft()); }
+    public long backlog(Split split) {
+      return recordSize.recordsIn(FileSplit.decode(split).bytesLeft());
+    }
 
- @Override public SplitReader open(Split stored) {
+    @Override
+    public SplitReader open(Split split) {
+      return readers.open(split);
+    }
+
+    private FileSplitReader openFile(Split stored) {
       FileSplit split = FileSplit.decode(stored);
       place = split::path;
       try {
@@ -110,7 +118,9 @@ final class FileSource implements Source {
             content.isPlainText(split.path()),
             opener,
             output.stream().map(column -> column.apply(split)).toList(),
-            context, recordSize, next -> place = next);
+            context,
+            recordSize,
+            next -> place = next);
       } catch (IOException e) {
         throw FileErrors.cannot("read", split.path(), e);
       }

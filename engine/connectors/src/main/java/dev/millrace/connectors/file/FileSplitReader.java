@@ -31,7 +31,7 @@ final class FileSplitReader implements SplitReader {
   private final SubtaskContext context;
   private final Consumer<Supplier<String>> beforeReading;
   private final RecordSize recordSize;
- private FileSplit split;
+  private FileSplit split;
 
   /** {@code beforeReading} is told how to name the place that is being read. */
   FileSplitReader(
@@ -40,13 +40,15 @@ final class FileSplitReader implements SplitReader {
       boolean plainText,
       Content.Opener opener,
       List<OutputColumn> output,
-      SubtaskContext context, RecordSize recordSize, Consumer<Supplier<String>> beforeReading)
+      SubtaskContext context,
+      RecordSize recordSize,
+      Consumer<Supplier<String>> beforeReading)
       throws IOException {
     this.split = split;
     this.plainText = plainText;
     this.output = output;
     this.context = context;
- this.recordSize = recordSize;
+    this.recordSize = recordSize;
     this.beforeReading = beforeReading;
     this.file = store.open(split.path());
     try {
@@ -102,7 +104,11 @@ final class FileSplitReader implements SplitReader {
     }
     beforeReading.accept(reader instanceof LineReader lines ? lines::place : split::path);
     RowBatch decoded;
-    try { long before = reader.reached(); decoded = read(); recordSize.observe(decoded.size(), reader.reached() - before); } catch (IOException e) {
+    try {
+      long before = reader.reached();
+      decoded = read();
+      recordSize.observe(decoded.size(), reader.reached() - before);
+    } catch (IOException e) {
       throw FileErrors.cannot("read", split.path(), e);
     }
     // Even an empty batch is returned, since null would let a later file go first.
@@ -129,9 +135,16 @@ final class FileSplitReader implements SplitReader {
   }
 
   @Override
- public long backlog() { return recordSize.recordsIn(Math.min(split.size(), split.rest().end()) - reader.reached()); }
+  public long backlog() {
+    return recordSize.recordsIn(Math.min(split.size(), split.rest().end()) - reader.reached());
+  }
 
- @Override public boolean isFinished() {
+  long memoryBytes() {
+    return reader.memoryBytes();
+  }
+
+  @Override
+  public boolean isFinished() {
     return reader.isFinished();
   }
 

@@ -7,6 +7,7 @@ import dev.millrace.runtime.table.ChangeMode;
 import dev.millrace.runtime.table.TableConnector;
 import dev.millrace.runtime.table.TableDefinition;
 import dev.millrace.runtime.table.TableSink;
+import dev.millrace.runtime.table.TableSource;
 
 /** Reads and writes the files under a path. */
 public final class FileSystemConnector implements TableConnector {
@@ -16,7 +17,11 @@ public final class FileSystemConnector implements TableConnector {
   }
 
   @Override
-  public FileTableSource source(TableDefinition definition) {
+  public TableSource source(TableDefinition definition) {
+    return files(definition);
+  }
+
+  static FileTableSource files(TableDefinition definition) {
     Options options = new Options(definition.options());
     FileTable table = new FileTable(definition, options);
     Options ofFormat = options.under(table.format.name());

@@ -26,7 +26,7 @@ public final class ReadFilesTranslation implements Translation<ReadFiles> {
 
   @Override
   public Node translate(ReadFiles read, StepContext step) {
-    FileTableSource lines = new FileSystemConnector().source(definition(read, step));
+    FileTableSource lines = FileSystemConnector.files(definition(read, step));
     Stores stores = lines.table().stores;
     List<String> roots = new ArrayList<>();
     for (String path : read.paths()) {

@@ -46,7 +46,7 @@ public interface FileFormat extends Format {
 
   /** Reads a range of one file. */
   interface Reader {
-    /** At most so many rows. There may be none before it is finished. */
+    /** At most so many rows, which may be none. Not called once it is finished. */
     RowBatch read(int most) throws IOException;
 
     boolean isFinished();
@@ -54,8 +54,15 @@ public interface FileFormat extends Format {
     /** What is left to read. */
     Range rest();
 
- /** About how far into the file's own bytes the rows so far reach, to estimate what is left. */
- default long reached() { return rest().offset(); }
+    /** About how far into the file's own bytes the rows so far reach, to estimate what is left. */
+    default long reached() {
+      return rest().offset();
+    }
+
+    /** How much it holds. If many readers hold much, some are closed and later opened again. */
+    default long memoryBytes() {
+      return 0;
+    }
 
     void close() throws IOException;
   }

@@ -157,13 +157,9 @@ class FileSourceTest {
   @Test
   void forgetsFilesThatHaveLeftButNotThoseThatStayOrComeBack() throws IOException {
     FileTableSource table =
-        new FileSystemConnector()
-            .source(
-                Tables.table(
-                    PAIR,
-                    "path=" + folder.resolve("in"),
-                    "format=csv",
-                    "source.monitor-interval=1s"));
+        FileSystemConnector.files(
+            Tables.table(
+                PAIR, "path=" + folder.resolve("in"), "format=csv", "source.monitor-interval=1s"));
     AtomicLong clock = new AtomicLong(1);
     byte[] state = null;
     for (int round = 0; round < 20; round++) {

@@ -1,0 +1,73 @@
+package dev.millrace.connectors.parquet;
+
+import dev.millrace.connectors.format.FileFormat;
+import dev.millrace.connectors.store.StoreException;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
+
+/** The pages of one column chunk, as they are stored. Only one is in memory at a time. */
+final class Pages {
+  static final int MAX_BYTES = 128 << 20;
+
+  record Page(PageHeader header, byte[] bytes) {}
+
+  private final InputStream in;
+
+  Pages(FileFormat.Input file, ColumnMetaData chunk) throws IOException {
+    long start = start(chunk);
+    in = new BufferedInputStream(file.open(start, start + chunk.getTotal_compressed_size()), 2048);
+  }
+
+  /** Some writers give a chunk without a dictionary the offset 0 for it. */
+  static long start(ColumnMetaData chunk) {
+    long dictionary = chunk.getDictionary_page_offset();
+    long data = chunk.getData_page_offset();
+    return dictionary > 0 && (dictionary < data || data <= 0) ? dictionary : data;
+  }
+
+  static void requireFits(long bytes) {
+    if (bytes > MAX_BYTES) {
+      throw new Unreadable(
+          "A page has more than the limit of %d MiB. Write the file with smaller pages."
+              .formatted(MAX_BYTES >> 20));
+    }
+  }
+
+  Page next() throws IOException {
+    PageHeader header;
+    try {
+      header = Util.readPageHeader(in);
+    } catch (IOException e) {
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        if (cause instanceof StoreException outage) {
+          throw outage;
+        }
+      }
+      throw Unreadable.damaged("a page's header is missing or not valid");
+    }
+    requireFits(Math.max(header.getCompressed_page_size(), header.getUncompressed_page_size()));
+    byte[] bytes = new byte[header.getCompressed_page_size()];
+    if (in.readNBytes(bytes, 0, bytes.length) < bytes.length) {
+      throw Unreadable.damaged("a page is cut short");
+    }
+    if (header.isSetCrc() && header.getCrc() != checksum(bytes)) {
+      throw Unreadable.damaged("a page's checksum does not match");
+    }
+    return new Page(header, bytes);
+  }
+
+  static int checksum(byte[] bytes) {
+    CRC32 crc = new CRC32();
+    crc.update(bytes);
+    return (int) crc.getValue();
+  }
+
+  void close() throws IOException {
+    in.close();
+  }
+}
