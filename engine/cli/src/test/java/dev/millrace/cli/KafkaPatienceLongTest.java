@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.api.table.functions.ScalarFunction;
 import dev.millrace.testservers.KafkaBroker;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** What happens only after Kafka's or the connector's default time-outs have passed. */
-class KafkaPatienceLongTest extends KafkaFixture {
+public class KafkaPatienceLongTest extends KafkaFixture {
   private static final String TIMED =
       "CREATE TABLE t (n INT, ts AS TO_TIMESTAMP_LTZ(n, 0), WATERMARK FOR ts AS ts)";
   private static final String COUNTS =
@@ -65,6 +66,33 @@ class KafkaPatienceLongTest extends KafkaFixture {
         awaitRows(run, 2);
         assertThat(run.rows()).containsExactly("+I[20]", "+I[20]");
       }
+    }
+  }
+
+  /** Holds its subtask up for several idle time-outs, now and then. */
+  public static final class Slow extends ScalarFunction {
+    public boolean eval(Integer n) throws InterruptedException {
+      if (n % 1000 == 0) {
+        Thread.sleep(400);
+      }
+      return true;
+    }
+  }
+
+  @Test
+  void backPressureMakesNoRowLate() throws Exception {
+    String topic = topic(3);
+    broker.send(topic, 0, numbers(10_000, 10_001));
+    broker.send(topic, 1, numbers(0, 10_001));
+    String sql =
+        "CREATE FUNCTION slow AS '%s';".formatted(Slow.class.getName())
+            + TIMED
+            + with(topic, "scan.watermark.idle-timeout=100 ms")
+            + "CREATE VIEW slowed AS SELECT * FROM t WHERE slow(n);"
+            + COUNTS.replace("TABLE t,", "TABLE slowed,");
+    try (Invocation run = start(sql, 4)) {
+      awaitRows(run, 1000);
+      assertThat(run.rows()).hasSize(1000).containsOnly("+I[10]");
     }
   }
 
