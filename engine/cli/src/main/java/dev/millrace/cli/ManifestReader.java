@@ -156,8 +156,9 @@ final class ManifestReader {
           documents.stream().filter(node -> node.path("kind").asText().equals(KIND)).toList();
       if (jobs.size() != 1) {
         throw new RefusedException(
-            "%s holds %d resources with `kind: %s`. Give a file with exactly one."
-                .formatted(fileName, jobs.size(), KIND));
+            "%s holds %d resources with `kind: %s`%s. Give a file with exactly one."
+                .formatted(
+                    fileName, jobs.size(), KIND, jobs.isEmpty() ? otherKinds(documents) : ""));
       }
       findLines(documents.indexOf(jobs.get(0)));
       return jobs.get(0);
@@ -176,8 +177,25 @@ final class ManifestReader {
                 .orElse(cause);
       }
       throw new RefusedException(
-          place + ": this is not valid YAML: " + cause + ". Check the indentation and quotes.", e);
+          place + ": this is not valid YAML: " + cause + ". " + syntaxMend(), e);
     }
+  }
+
+  private static String otherKinds(List<JsonNode> documents) {
+    List<String> kinds =
+        documents.stream()
+            .filter(node -> node.hasNonNull("kind"))
+            .map(node -> node.get("kind").toString())
+            .toList();
+    return kinds.isEmpty() ? "" : ", only " + String.join(", ", kinds);
+  }
+
+  private String syntaxMend() {
+    int space = text.indexOf('\u00A0');
+    return space < 0
+        ? "Check the indentation and quotes."
+        : "Check the indentation and quotes, and the no-break space (U+00A0) in line %d."
+            .formatted(text.substring(0, space + 1).lines().count());
   }
 
   private void findLines(int document) throws IOException {

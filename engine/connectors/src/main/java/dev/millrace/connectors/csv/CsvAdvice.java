@@ -33,19 +33,33 @@ final class CsvAdvice {
     this.notices = notices;
   }
 
-  /** A header is skipped unless Flink would read it as a row. */
-  boolean skipsFirstRecord(byte[] data) {
-    if (settings.ignoreFirstLine) {
-      return true;
+  /** Skips what the option says to, and the line with which Excel names the delimiter. */
+  boolean skipsPreamble(byte[] data, int from, boolean firstLine) {
+    if (!firstLine || settings.ignoreFirstLine) {
+      return firstLine;
     }
+    String line = new String(data, from, CsvSplitter.nextLine(data, from) - from, UTF_8);
+    return !readsAnyLine() && line.lines().allMatch(("sep=" + settings.delimiter)::equals);
+  }
+
+  /** Whether Flink would take a line of words for a row. */
+  private boolean readsAnyLine() {
+    return settings.errors.ignored() || columns.stream().allMatch(c -> takesAnyText(c.type()));
+  }
+
+  /** A header is skipped unless Flink would read it as a row. */
+  boolean skipsHeader(byte[] data) {
     if (!spellsColumnNames(data)) {
       if (namesColumnsElsewhere(data)) {
         notices.once("order", OTHER_ORDER::strip);
       }
       return false;
     }
-    if (!settings.errors.ignored() && !columns.stream().allMatch(c -> takesAnyText(c.type()))) {
+    if (!readsAnyLine()) {
       return true;
+    }
+    if (settings.ignoreFirstLine) {
+      return false;
     }
     notices.once(
         "header",
@@ -125,7 +139,7 @@ final class CsvAdvice {
     String cause = otherDelimiter(data);
     if (cause.isEmpty() && fields.count() > 0 && data[fields.start(0)] == '#') {
       cause = " If the line is a comment, set " + setting("allow-comments", "true");
-    } else if (cause.isEmpty() && first) {
+    } else if (cause.isEmpty() && first && !settings.ignoreFirstLine) {
       cause =
           namesColumnsElsewhere(data)
               ? OTHER_ORDER
@@ -144,7 +158,8 @@ final class CsvAdvice {
     String line = new String(data, from, to - from, UTF_8);
     for (char candidate : USUAL_DELIMITERS) {
       long found = line.chars().filter(character -> character == candidate).count();
-      if (candidate != settings.delimiter.charAt(0) && found >= Math.max(1, columns.size() - 1)) {
+      if (candidate != settings.delimiter.charAt(0)
+          && (found >= Math.max(1, columns.size() - 1) || line.startsWith("sep=" + candidate))) {
         String spelt = candidate == '\t' ? "\\t" : String.valueOf(candidate);
         return " The fields seem to be separated by '%s': set %s"
             .formatted(spelt, setting(CsvSettings.DELIMITER, spelt));

@@ -33,6 +33,7 @@ final class CsvDecoder implements Decoder {
   private final byte @Nullable [] nullLiteral;
   private final boolean blankLineIsRow;
   private boolean atFirstRecord;
+  private boolean atFirstLine;
   private int lines;
   private int endOfRecord;
 
@@ -83,6 +84,7 @@ final class CsvDecoder implements Decoder {
   public void begin(byte[] data, boolean startOfStream) {
     rows.pointInto(data);
     atFirstRecord = startOfStream;
+    atFirstLine = startOfStream;
   }
 
   @Override
@@ -119,14 +121,20 @@ final class CsvDecoder implements Decoder {
     lines = fields.lines();
     endOfRecord = next;
     try {
-      if (!atFirstRecord || !advice.skipsFirstRecord(data)) {
+      if (atFirstRecord && advice.skipsPreamble(data, from, atFirstLine)) {
+        // The column names may still follow.
+        atFirstLine = false;
+        return next;
+      }
+      if (!atFirstRecord || !advice.skipsHeader(data)) {
         decodeFields(data, from, next);
       }
+      atFirstRecord = false;
     } catch (MalformedRecordException e) {
       rows.abandonRow();
-      settings.errors.badRecord(advice.explain(e, data, atFirstRecord), notices);
-    } finally {
+      MalformedRecordException explained = advice.explain(e, data, atFirstRecord);
       atFirstRecord = false;
+      settings.errors.badRecord(explained, notices);
     }
     return next;
   }

@@ -33,6 +33,21 @@ public final class JsonDecoder implements Decoder {
     this.jackson = new JacksonReader(fields, settings, notices);
     this.errors = settings.errors();
     this.notices = notices;
+    scanner.reportUnwantedNames(name -> noteLookalike(name.toString(), columns));
+  }
+
+  private void noteLookalike(String name, List<Field> columns) {
+    if (columns.stream().noneMatch(column -> column.name().equals(name))) {
+      for (Field column : columns) {
+        if (column.name().equalsIgnoreCase(name.strip())) {
+          notices.once(
+              "case",
+              () ->
+                  "The member %s is not read into column `%s`, since names must match exactly."
+                      .formatted(MalformedRecordException.excerpt(name), column.name()));
+        }
+      }
+    }
   }
 
   @Override

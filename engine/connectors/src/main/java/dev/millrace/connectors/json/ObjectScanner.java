@@ -9,6 +9,7 @@ import dev.millrace.runtime.row.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * Reads the members of an object into their columns. Records tend to look alike, so it expects each
@@ -25,6 +26,7 @@ final class ObjectScanner extends ValueScanner {
   private final Member anyOther = new Member(null, JsonScanners.SKIP_ANY);
   private final boolean failOnMissingField;
   private long objectNumber;
+  private Consumer<Bytes> onUnwantedName = name -> {};
 
   ObjectScanner(List<Field> fields, Column[] columns, JsonSettings settings) {
     failOnMissingField = settings.failOnMissingField();
@@ -33,6 +35,11 @@ final class ObjectScanner extends ValueScanner {
       wanted[i] = new Member(columns[i], JsonScanners.of(columns[i], settings));
       membersByName.put(Bytes.of(fields.get(i).name()), wanted[i]);
     }
+  }
+
+  /** The listener hears of each name once. */
+  void reportUnwantedNames(Consumer<Bytes> listener) {
+    onUnwantedName = listener;
   }
 
   @Override
@@ -105,6 +112,7 @@ final class ObjectScanner extends ValueScanner {
     if (membersByName.size() >= wanted.length + MAX_UNWANTED_NAMES) {
       return anyOther;
     }
+    onUnwantedName.accept(name);
     member = new Member(null, JsonScanners.skipperFor(startOfValue));
     membersByName.put(Bytes.of(name.toArray()), member);
     return member;

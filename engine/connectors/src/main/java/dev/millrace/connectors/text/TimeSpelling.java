@@ -73,6 +73,12 @@ public final class TimeSpelling {
           " Expected a date like 2024-01-31; for another spelling set '%s', such as 'dd.MM.yyyy'."
               .formatted(options.key(DATE_PATTERN));
       case TIME -> " Expected a time like 23:59:59.";
+      case TINYINT, SMALLINT, INT, BIGINT ->
+          text.matches("\\s*[+-]?\\d+(\\.\\d*)?\\s*")
+              ? " Declare it as a DECIMAL that is wide enough."
+              : "";
+      case FLOAT, DOUBLE, DECIMAL ->
+          " Expected a number like -1234.5; for another spelling, declare a STRING and convert it.";
       case BINARY, VARBINARY -> " Expected Base64.";
       case TIMESTAMP, TIMESTAMP_LTZ -> timestampMend(text, type);
       default -> "";

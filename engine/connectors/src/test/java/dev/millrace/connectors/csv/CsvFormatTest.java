@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.connectors.testing.FormatHarness;
+import dev.millrace.connectors.testing.Tables;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Field;
@@ -155,5 +156,22 @@ class CsvFormatTest {
         .isInstanceOf(OptionException.class)
         .hasMessageContaining("`m`");
     assertThatThrownBy(() -> csv(PAIR, "field-delimiter=||")).hasMessageContaining("one character");
+  }
+
+  @Test
+  void aHeaderMayFollowATitleOrExcelsDelimiterLine() {
+    List<Field> columns =
+        Tables.columns("id", DataType.INT, "amount", DataType.DOUBLE, "s", DataType.STRING);
+    String table = "ID,Amount,s\r\n1,2.5,a\r\n";
+    assertThat(new FormatHarness("csv", columns).read("sep=,\r\n" + table))
+        .containsExactly("+I[1, 2.5, a]");
+    assertThat(
+            new FormatHarness("csv", columns, "ignore-first-line=true").read("Report\n\n" + table))
+        .containsExactly("+I[1, 2.5, a]");
+    assertThatThrownBy(() -> new FormatHarness("csv", columns).read("sep=;\n1;2,5;a\n"))
+        .hasMessageContaining("'csv.field-delimiter' = ';'");
+    assertThatThrownBy(
+            () -> new FormatHarness("csv", columns, "field-delimiter=;").read("sep=;\n1;2,5;a\n"))
+        .hasMessageContainingAll("line 2", "Expected a number like -1234.5");
   }
 }

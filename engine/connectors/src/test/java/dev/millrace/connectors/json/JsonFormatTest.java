@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.api.MillraceException;
 import dev.millrace.connectors.format.RecordStream;
 import dev.millrace.connectors.testing.FormatHarness;
+import dev.millrace.connectors.testing.Tables;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Field;
@@ -149,5 +150,12 @@ class JsonFormatTest {
   void readsAMessageThatSpansLines() {
     assertThat(json(PAIR).readMessage("{\n \"i\": 1,\n \"s\": \"a\"\n}\n".getBytes(UTF_8)))
         .containsExactly("+I[1, a]");
+  }
+
+  @Test
+  void tellsOfAMemberThatDiffersFromItsColumnOnlyInCase() {
+    FormatHarness json = new FormatHarness("json", Tables.columns("userId", DataType.INT));
+    assertThat(json.read("{\"userid\":1,\"other\":2}\n")).containsExactly("+I[null]");
+    assertThat(json.notices).singleElement().asString().contains("'userid'", "`userId`");
   }
 }
