@@ -87,7 +87,11 @@ class MonitoringTest {
     step.gauges.put("mine", () -> 1);
     var checkpoint = new SnapshotFigures.Completed(new SnapshotInfo(1, false, "", 0), 1, 1);
     var content =
-        new WorkerPage.Content(builder.build(), metrics, SnapshotFigures.NONE.plus(checkpoint, 0L));
+        new WorkerPage.Content(
+            builder.build(),
+            metrics,
+            new WorkerPage.StateUse(1, 1, 1),
+            SnapshotFigures.NONE.plus(checkpoint, 0L));
     return new WorkerPage(() -> content).scrape();
   }
 

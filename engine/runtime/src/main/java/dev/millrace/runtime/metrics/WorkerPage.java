@@ -20,7 +20,11 @@ public final class WorkerPage {
    *
    * @param snapshots null unless this worker coordinates the job
    */
-  public record Content(JobGraph graph, JobMetrics metrics, @Nullable SnapshotFigures snapshots) {}
+  public record Content(
+      JobGraph graph, JobMetrics metrics, StateUse state, @Nullable SnapshotFigures snapshots) {}
+
+  /** Where the state of all tasks in this process is, in bytes. */
+  public record StateUse(long memory, long memoryBudget, long disk) {}
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
@@ -61,6 +65,7 @@ public final class WorkerPage {
                     labels.add("name", name),
                     valueOf(value)));
       }
+      addState(page, content.state);
       if (content.snapshots != null) {
         addSnapshots(page, content.snapshots);
       }
@@ -119,6 +124,16 @@ public final class WorkerPage {
           backlog.records());
       page.gauge("millrace_source_splits", "Unfinished splits", labels, backlog.splits());
     }
+  }
+
+  private static void addState(Families page, StateUse state) {
+    page.gauge("millrace_state_memory_bytes", "State in memory", Labels.EMPTY, state.memory);
+    page.gauge(
+        "millrace_state_memory_budget_bytes",
+        "Beyond this, state moves to disk",
+        Labels.EMPTY,
+        state.memoryBudget);
+    page.gauge("millrace_state_disk_bytes", "State files on local disk", Labels.EMPTY, state.disk);
   }
 
   private static void addSnapshots(Families page, SnapshotFigures snapshots) {

@@ -19,6 +19,7 @@ import dev.millrace.runtime.network.Greeting.Purpose;
 import dev.millrace.runtime.network.Transport;
 import dev.millrace.runtime.protocol.Command;
 import dev.millrace.runtime.protocol.Report;
+import dev.millrace.runtime.snapshot.LocalState;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -114,8 +115,12 @@ final class Participant implements AutoCloseable {
 
   WorkerPage.Content page() {
     Lead current = lead;
+    LocalState state = setup.localState();
     return new WorkerPage.Content(
-        setup.graph(), metrics, current == null ? null : current.coordinator.snapshotFigures());
+        setup.graph(),
+        metrics,
+        new WorkerPage.StateUse(state.budget().used(), state.budget().limit(), state.diskBytes()),
+        current == null ? null : current.coordinator.snapshotFigures());
   }
 
   /** Obeys a claim's coordinator until it hangs up. Returns false if it never gave a command. */
