@@ -61,19 +61,28 @@ final class Policy {
     if (bounded != present) {
       return rescale(bounded, null, null, "It must be from %d to %d.", job.min(), job.max());
     }
-    if (job.stalled()
-        && own != null
-        && own.from() == job.running()
-        && own.from() < present
-        && own.from() >= job.min()) {
-      capAt(own.from());
-      return rescale(own.from(), null, Limit.NoRoom, "The job could not grow. %s", retry());
+    if (job.stalled() && own != null && own.from() == job.running() && isAllowed(own.from())) {
+      return takeBack(own);
     }
     Demand demand = history.latest();
     if (demand == null) {
       return new Advice(present, job.memory());
     }
     return history.overloads() >= 2 ? relieve(demand) : economize(demand);
+  }
+
+  /** Nobody else would end the stall that a rescale of the autoscaler's own has caused. */
+  private Advice takeBack(Rescale failed) {
+    if (failed.to() < failed.from()) {
+      reversals = Tuning.MOST_REVERSALS;
+      return rescale(failed.from(), null, null, "The job could not shrink.");
+    }
+    capAt(failed.from());
+    return rescale(failed.from(), null, Limit.NoRoom, "The job could not grow. %s", retry());
+  }
+
+  private boolean isAllowed(int parallelism) {
+    return job.min() <= parallelism && parallelism <= job.max();
   }
 
   private Advice relieve(Demand demand) {

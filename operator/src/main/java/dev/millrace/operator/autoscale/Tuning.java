@@ -20,7 +20,7 @@ public record Tuning(Duration window) {
 
   /** For which the load must stay low. */
   long shrinkMillis(int reversals) {
-    return window.toMillis() << 2 * (1 + Math.min(reversals, MOST_REVERSALS));
+    return window.toMillis() << (2 * (1 + Math.min(reversals, MOST_REVERSALS)));
   }
 
   /** Within which an overload is blamed on the growth before it. */

@@ -10,6 +10,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -59,10 +60,12 @@ public final class WorkerClient {
             .build());
   }
 
-  /** Null unless that worker coordinates a running job. */
-  public CompletableFuture<@Nullable JobFigures> figures(String host, String token) {
-    return this.<@Nullable JobFigures>send(
-        request(host, token, ControlApi.FIGURES).build(), WorkerClient::readFigures, null);
+  /** Empty unless that worker coordinates a running job. */
+  public CompletableFuture<Optional<JobFigures>> figures(String host, String token) {
+    return send(
+        request(host, token, ControlApi.FIGURES).build(),
+        WorkerClient::readFigures,
+        Optional.empty());
   }
 
   private HttpRequest.Builder request(String host, String token, String path) {
@@ -76,7 +79,7 @@ public final class WorkerClient {
     return send(request, WorkerClient::read, Reply.NONE);
   }
 
-  private <T extends @Nullable Object> CompletableFuture<T> send(
+  private <T> CompletableFuture<T> send(
       HttpRequest request, Function<HttpResponse<byte[]>, T> reader, T none) {
     CompletableFuture<HttpResponse<byte[]>> exchange =
         http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray());
@@ -98,12 +101,14 @@ public final class WorkerClient {
     return thread;
   }
 
-  private static @Nullable JobFigures readFigures(HttpResponse<byte[]> response) {
+  private static Optional<JobFigures> readFigures(HttpResponse<byte[]> response) {
     try {
-      return response.statusCode() == 200 ? Json.read(response.body(), JobFigures.class) : null;
+      return response.statusCode() == 200
+          ? Optional.of(Json.read(response.body(), JobFigures.class))
+          : Optional.empty();
     } catch (IOException e) {
       LOG.warn("{} did not answer with a job's figures", response.uri());
-      return null;
+      return Optional.empty();
     }
   }
 

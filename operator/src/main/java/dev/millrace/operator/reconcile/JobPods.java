@@ -152,7 +152,7 @@ final class JobPods {
           && revision(pod).equals(revision)
           && pod.getMetadata().getName().endsWith("-0")) {
         String token = tokens.get(job, Pods.tokenSecret(pod));
-        return token == null ? null : workers.figures(host, token).join();
+        return token == null ? null : workers.figures(host, token).join().orElse(null);
       }
     }
     return null;

@@ -224,6 +224,15 @@ class AutoscalerTest {
     assertThat(scene.parallelism()).isEqualTo(8);
   }
 
+  @Test
+  void aShrinkThatStallsIsTakenBackAndNotSoonRepeated() {
+    Scene scene = scene(1, 4, 8);
+    scene.room = 0;
+    scene.run(2 * HOUR, 100);
+
+    assertThat(scene.rescales).containsExactly(1, 4);
+  }
+
   private static Scene scene(long seed, int parallelism, int max) {
     return new Scene(seed, parallelism, "{min: 1, max: %d, targetUtilization: 0.7}".formatted(max));
   }
