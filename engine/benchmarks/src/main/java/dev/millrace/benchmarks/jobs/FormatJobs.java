@@ -40,6 +40,9 @@ public final class FormatJobs {
           List.of("kv MAP<STRING, DOUBLE>", "MAP['k', 0.5E0]"),
           List.of("r ROW<a INT, b STRING>", "ROW(1, 'x')"));
 
+  /** These cases only read, from the bids' CSV with that extension. */
+  private static final List<String> PACKED = List.of("gz", "zst", "bz2", "xz");
+
   private final String jdbcUrl;
 
   private FormatJobs(String jdbcUrl) {
@@ -59,6 +62,9 @@ public final class FormatJobs {
 
   /** The first small run loads the classes, and the second measures what any job costs. */
   private void measure(String verb, String owner, String name) throws Exception {
+    if (PACKED.contains(name) && !verb.equals("read")) {
+      return;
+    }
     if (verb.equals("types")) {
       readTypes(owner, name);
       return;
@@ -110,7 +116,7 @@ public final class FormatJobs {
   }
 
   private static List<List<String>> types(String name) {
-    boolean flat = name.equals("csv") || name.equals("jdbc");
+    boolean flat = name.equals("csv") || name.equals("s3") || name.equals("jdbc");
     return flat ? SCALARS : Stream.concat(SCALARS.stream(), NESTED.stream()).toList();
   }
 
@@ -119,6 +125,14 @@ public final class FormatJobs {
   }
 
   private String table(String alias, String columns, String name, String place) {
+    if (PACKED.contains(name) || name.equals("s3")) {
+      String path =
+          name.equals("s3")
+              ? "s3://millrace/" + place
+              : place.replaceFirst(".*_", "") + ".csv." + name;
+      return "CREATE TABLE %s (%s) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%s')"
+          .formatted(alias, columns, path);
+    }
     String options =
         name.equals("jdbc") || name.equals("lookup")
             ? "'connector' = 'jdbc', 'url' = '%s', 'table-name' = '%s'".formatted(jdbcUrl, place)

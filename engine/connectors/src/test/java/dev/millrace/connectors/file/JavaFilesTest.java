@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.api.connector.file.BasePathBucketAssigner;
+import dev.millrace.api.connector.file.DefaultRollingPolicy;
 import dev.millrace.api.connector.file.FileSink;
 import dev.millrace.api.connector.file.FileSource;
+import dev.millrace.api.connector.file.OutputFileConfig;
 import dev.millrace.api.connector.file.Path;
 import dev.millrace.api.connector.file.SimpleStringEncoder;
 import dev.millrace.api.connector.file.TextLineInputFormat;
@@ -18,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -51,6 +55,28 @@ class JavaFilesTest {
     env.execute();
     assertThat(lines(path("my out/a"), path("my out/c")).executeAndCollect(9))
         .containsExactlyInAnyOrder("a1", "aé", "c1");
+  }
+
+  @Test
+  void aTimedRollingPolicyGivesOneNamedFileThroughManyCheckpoints() throws Exception {
+    env.enableCheckpointing(10);
+    env.fromSequence(1, 300_000)
+        .sinkTo(
+            FileSink.forRowFormat(path("out"), new SimpleStringEncoder<Long>())
+                .withBucketAssigner(new BasePathBucketAssigner<>())
+                .withRollingPolicy(
+                    DefaultRollingPolicy.builder()
+                        .withRolloverInterval(Duration.ofHours(1))
+                        .withInactivityInterval(Duration.ofHours(1))
+                        .build())
+                .withOutputFileConfig(new OutputFileConfig("numbers", ".txt"))
+                .build());
+    env.execute();
+
+    File[] files = new File(folder, "out").listFiles();
+    assertThat(files).singleElement().matches(file -> file.getName().matches("numbers-.*\\.txt"));
+    assertThat(Files.readAllLines(files[0].toPath()).stream().mapToLong(Long::parseLong).toArray())
+        .isEqualTo(LongStream.rangeClosed(1, 300_000).toArray());
   }
 
   @Test

@@ -4,6 +4,14 @@ import static dev.millrace.connectors.testing.Tables.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.configuration.Configuration;
+import dev.millrace.api.connector.file.FileSink;
+import dev.millrace.api.connector.file.FileSource;
+import dev.millrace.api.connector.file.Path;
+import dev.millrace.api.connector.file.SimpleStringEncoder;
+import dev.millrace.api.connector.file.TextLineInputFormat;
+import dev.millrace.api.environment.StreamExecutionEnvironment;
+import dev.millrace.api.eventtime.WatermarkStrategy;
 import dev.millrace.connectors.testing.Tables;
 import dev.millrace.runtime.connector.Sink;
 import dev.millrace.runtime.connector.SinkWriter;
@@ -90,6 +98,22 @@ class S3StoreTest extends StoreScenarios {
     assertThat(read(List.of(), "format=csv", "path=" + root() + "in/a.csv")).hasSize(1);
     assertThat(read(List.of(), "format=csv", "source.path.regex-pattern=/" + prefix + "in2"))
         .containsExactly("+I[1, in2/f.csv]");
+  }
+
+  @Test
+  void aJavaJobWritesAndReadsABucket() throws Exception {
+    StreamExecutionEnvironment env =
+        StreamExecutionEnvironment.getExecutionEnvironment(Configuration.fromMap(server.options()));
+    Path folder = new Path(root());
+    env.fromData("a", "bé")
+        .sinkTo(FileSink.forRowFormat(folder, new SimpleStringEncoder<String>()).build());
+    env.execute();
+
+    FileSource<String> lines =
+        FileSource.forRecordStreamFormat(new TextLineInputFormat(), folder).build();
+    assertThat(
+            env.fromSource(lines, WatermarkStrategy.noWatermarks(), "lines").executeAndCollect(9))
+        .containsExactlyInAnyOrder("a", "bé");
   }
 
   @Test

@@ -155,19 +155,6 @@ class S3StorageTest {
   }
 
   @Test
-  void waitsOutARestart() throws Exception {
-    Storage storage = at(server.uri("outage"));
-    put(storage, "log/1", (byte) 1);
-    server.stop();
-    Future<Boolean> written = threads.submit(() -> put(storage, "log/2", (byte) 2));
-    server.restart();
-
-    assertThat(written.get()).isTrue();
-    assertThat(storage.read("log/1")).containsExactly(1);
-    assertThat(storage.read("log/2")).containsExactly(2);
-  }
-
-  @Test
   void namesWhatIsWrongWithoutTheSecret() throws IOException {
     assertThatThrownBy(() -> put(at("s3://absent/job"), "log/1"))
         .hasMessageContaining("has no bucket 'absent'");

@@ -45,12 +45,22 @@ final class OptionRules {
   private static final String RESTORE = "Start from a savepoint with --from, or with restoreFrom.";
   private static final Map<String, String> REFUSED =
       Map.of(
-          "execution.savepoint.path", RESTORE,
-          "execution.state-recovery.path", RESTORE,
-          "table.exec.emit.allow-lateness", "Lengthen the watermark's delay instead.",
-          "table.column-expansion-strategy", "List the columns instead of *.",
-          "table.builtin-catalog-name", "Use default_catalog.",
-          "table.builtin-database-name", "Use CREATE DATABASE and USE.");
+          "execution.savepoint.path",
+          RESTORE,
+          "execution.state-recovery.path",
+          RESTORE,
+          "table.exec.emit.allow-lateness",
+          "Lengthen the watermark's delay instead.",
+          "table.column-expansion-strategy",
+          "List the columns instead of *.",
+          "table.builtin-catalog-name",
+          "Use default_catalog.",
+          "table.builtin-database-name",
+          "Use CREATE DATABASE and USE.",
+          "s3.sse.type",
+          "Set the bucket's default encryption instead.",
+          "s3.assume-role.arn",
+          "Give the role through a service account or an AWS profile.");
 
   private OptionRules() {}
 
