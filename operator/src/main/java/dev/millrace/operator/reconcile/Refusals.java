@@ -46,8 +46,10 @@ final class Refusals {
     }
     String uid = set.getMetadata().getUid();
     synchronized (this) {
-      if (now.isBefore(nextSearch)) {
-        Answer known = answers.get(uid);
+      Answer known = answers.get(uid);
+      // One that has just been answered leaves the turn to the others.
+      if (now.isBefore(nextSearch)
+          || (known != null && now.isBefore(known.time.plus(ORDINARY_DELAY)))) {
         return known == null ? null : known.refusal;
       }
       nextSearch = now.plus(BETWEEN_SEARCHES);

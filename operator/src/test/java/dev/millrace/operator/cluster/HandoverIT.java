@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -148,7 +149,11 @@ class HandoverIT {
   void aJobThatOneRecordKeepsFailingIsMendedByAnEdit(TestNamespace namespace) {
     Ledger ledger = new Ledger(namespace);
     String sql =
-        Ledger.sql("first").replace("id < 99999999", "id < 99999999 AND 1 / (id + 1000) >= 0");
+        Ledger.sql("first")
+                .replace(
+                    "id < 99999999",
+                    "id < 99999999 AND CAST(1 / (id + 1000) AS STRING) <> 'hunter2'")
+            + "-- password=hunter2";
     ledger.apply(Map.of("sql", sql, "handover", Map.of("timeout", "1m")));
     namespace.awaitReady(JOB);
     TestNamespace.patiently().until(() -> !namespace.published("/data/short").isEmpty());
@@ -163,8 +168,30 @@ class HandoverIT {
         Map.of("sql", Ledger.sql("mended").replace("id < 99999999", "id BETWEEN 0 AND 99999998")));
     namespace.awaitReady(JOB);
     assertThat(namespace.reasons(JOB)).contains("SavepointSkipped");
+    // The old pod's error quotes a password that the spec no longer holds.
+    assertThat(namespace.events(JOB))
+        .extracting(Event::getMessage)
+        .noneMatch(message -> message.contains("hunter2"))
+        .anyMatch(message -> message.startsWith("Waiting for the job") && message.contains("***"));
     assertThat(namespace.statefulSets()).hasSize(1);
     ledger.assertExact("first", "mended");
+  }
+
+  @Test
+  @Tag("long")
+  void stopFirstGoesBackWhenTheNewPodsCannotStart(TestNamespace namespace) {
+    Ledger ledger = new Ledger(namespace);
+    ledger.apply(Map.of("handover", Map.of("strategy", "StopFirst", "timeout", "1m")));
+    String revision = namespace.awaitReady(JOB).revision();
+
+    namespace.edit(JOB, Map.of("sql", Ledger.sql("second"), "image", "localhost:1/missing:1"));
+    assertThat(namespace.awaitStalled(JOB, "RolledBack").message())
+        .contains(revision, "localhost:1/missing:1");
+    namespace.awaitCheckpoint(JOB);
+
+    namespace.edit(JOB, Map.of("image", namespace.cluster.image));
+    awaitHandover(namespace, "Upgrade", 1, 1);
+    ledger.assertExact("first", "second");
   }
 
   private static String withCount(String edition, String sink, String input) {

@@ -6,6 +6,7 @@ import dev.millrace.operator.cluster.Counter.Run;
 import dev.millrace.operator.resource.Phase;
 import dev.millrace.testservers.KafkaBroker;
 import dev.millrace.testservers.S3Server;
+import io.fabric8.kubernetes.api.model.Event;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +114,49 @@ class RestoreIT {
 
       namespace.delete(JOB);
       assertThat(kafka.values("counts")).hasSizeGreaterThan(moved);
+      Counter.assertEachOnce(kafka.values("counts"));
+    }
+  }
+
+  @Test
+  @Tag("long")
+  void outputThatOnlyACheckpointHoldsIsPublishedBeforeTheJobGoes(TestNamespace namespace) {
+    try (KafkaBroker kafka = KafkaBroker.start(namespace.cluster.hostAddress(), Map.of())) {
+      kafka.createTopic("counts", 1);
+      apply(namespace, "sql", Counter.SQL + Counter.intoTopic(kafka.address(), "counts"));
+      kafka.stop();
+      namespace.edit(JOB, Map.of("suspend", true, "handover", Map.of("timeout", "8s")));
+      namespace.awaitStalled(JOB, "Unpublished");
+
+      // This takes the last worker away, so a pod must be made for the purpose.
+      namespace.edit(JOB, Map.of("handover", Map.of("timeout", "5m")));
+      namespace.delete(JOB, "--cascade=foreground", "--wait=false");
+      TestNamespace.patiently()
+          .until(
+              () ->
+                  namespace
+                      .kubectl("get", "pods", "-o", "name")
+                      .matches("pod/counter-chores-\\w+-0\n"));
+      kafka.restart();
+      namespace.delete(JOB, "--cascade=foreground", "--ignore-not-found");
+      assertThat(namespace.events(JOB).stream().map(Event::getMessage))
+          .anyMatch(message -> message.contains("resumes from checkpoint"))
+          .noneMatch(message -> message.contains("published only then"));
+      int published = kafka.values("counts").size();
+
+      // A job that goes on from that checkpoint shows how far it had read.
+      apply(
+          namespace,
+          "sql",
+          Counter.SQL + Counter.intoTopic(kafka.address(), "counts") + Counter.intoFiles(FILES));
+      namespace.startToolbox("counter-state", "");
+      awaitMore(namespace);
+      namespace.suspend(JOB);
+      assertThat(
+              namespace.published(FILES).stream()
+                  .map(row -> Integer.valueOf(row.replaceFirst(",.*", "")))
+                  .sorted())
+          .startsWith(published + 1);
       Counter.assertEachOnce(kafka.values("counts"));
     }
   }
