@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.connector.jdbc.JdbcConnectionOptions;
 import dev.millrace.api.connector.jdbc.JdbcExecutionOptions;
@@ -8,6 +9,7 @@ import dev.millrace.api.connector.jdbc.JdbcSink;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
 import dev.millrace.testservers.DatabaseServer;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -334,7 +336,7 @@ abstract class JdbcCases {
     assertThat(failure("CREATE TABLE t (n INT PRIMARY KEY NOT ENFORCED)" + with("plain") + write))
         .contains("unique");
     try (Socket reserved = new Socket()) {
-      reserved.bind(new InetSocketAddress("127.0.0.1", 0));
+      reserved.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
       String url = server.url().replaceFirst(":\\d+/", ":" + reserved.getLocalPort() + "/");
       assertThat(
               failure(
@@ -366,6 +368,19 @@ abstract class JdbcCases {
             "11|'1|2024-01-01 10:00:00.123456",
             "12|null|2024-01-02 10:00:00.123456",
             "13|'3|2024-01-03 10:00:00.123456");
+  }
+
+  @Test
+  void aJavaJobsStatementIsCheckedBeforeAnyRow() {
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
+    env.fromSequence(1, 3)
+        .filter(n -> false)
+        .sinkTo(
+            JdbcSink.sink(
+                "INSERT INTO nowhere VALUES (?)",
+                (statement, n) -> statement.setLong(1, n),
+                connectionOptions()));
+    assertThatThrownBy(env::execute).hasMessageContainingAll("Cannot write 'JDBC Sink'", "nowhere");
   }
 
   JdbcConnectionOptions connectionOptions() {

@@ -78,6 +78,7 @@ class JdbcRecoveryLongTest {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-Xmx128m",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName(),
@@ -188,6 +189,35 @@ class JdbcRecoveryLongTest {
       server.freeze(false);
     }
     assertExact();
+  }
+
+  @Test
+  void aSlowDatabaseHoldsBackMoreRowsThanFitInMemory() throws Exception {
+    server = Postgres.start();
+    server.execute("CREATE TABLE copied (n BIGINT, padding TEXT)");
+    Files.writeString(
+        folder.resolve("job.sql"),
+        """
+        CREATE TABLE numbers (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '1000000000',
+          'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '400000');
+        CREATE TABLE copied (n BIGINT, padding STRING) WITH ('connector' = 'jdbc', 'url' = '%s',
+          'table-name' = 'copied', 'username' = 'tester', 'password' = '${env:SECRET}');
+        INSERT INTO copied SELECT n, REPEAT('x', 1000) FROM numbers;
+        """
+            .formatted(server.url()));
+    try (Connection blocker = server.connect();
+        Statement statement = blocker.createStatement()) {
+      blocker.setAutoCommit(false);
+      statement.execute("LOCK TABLE copied IN EXCLUSIVE MODE");
+      start(1, DatabaseServer.PASSWORD);
+      // Long enough for the watchdog to have asked whether the server is alive.
+      String waiting = "SELECT 1 FROM pg_locks WHERE waitstart < now() - interval '12s'";
+      awaitSlowly(() -> !process.isAlive() || !server.query(waiting).isEmpty());
+    }
+    assertThat(process.waitFor()).as(log()).isZero();
+    assertThat(log()).doesNotContain("Trying again");
+    assertThat(server.query("SELECT COUNT(*), COUNT(DISTINCT n) FROM copied"))
+        .containsExactly("400000|400000");
   }
 
   private static void signal(String name, Process target) throws Exception {

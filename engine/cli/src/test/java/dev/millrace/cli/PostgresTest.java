@@ -73,7 +73,7 @@ class PostgresTest extends JdbcCases {
   }
 
   @Test
-  void takesADriverFromTheUsersJar() throws IOException {
+  void takesADriverFromTheUsersJar() throws Exception {
     server.execute("CREATE VIEW who AS SELECT current_setting('application_name') AS name");
     Path jar =
         TestJars.build(
@@ -99,7 +99,12 @@ class PostgresTest extends JdbcCases {
         .contains("does not take URLs that begin with 'jdbc:own:postgresql:'");
     Invocation run =
         Invocation.completed(
-            "run", job, "--jar", jar, "--jar", TestJars.home(org.postgresql.Driver.class));
+            "run",
+            job,
+            "--jar",
+            jar,
+            "--jar",
+            TestJars.home(Class.forName("org.postgresql.Driver")));
     assertThat(run.rows()).as(run.err()).containsExactly("+I[own driver]");
   }
 
@@ -117,5 +122,23 @@ class PostgresTest extends JdbcCases {
                         "n BIGINT",
                         "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end")))
         .containsExactlyInAnyOrder("+I[59]", "+I[60]");
+  }
+
+  @Test
+  void aUserWhoMayOnlyInsertIsToldWhatToCreate() throws IOException {
+    server.execute(
+        "CREATE TABLE log (n INT)",
+        "CREATE USER clerk PASSWORD 'x'",
+        "GRANT INSERT ON log TO clerk");
+    String sql =
+        "CREATE TABLE t (n INT)"
+            + with("log", "username=clerk", "password=x", "sink.marker-table=marks")
+            + "INSERT INTO t VALUES (1);";
+    String message = failure(sql).strip();
+    server.execute(
+        message.substring(message.lastIndexOf("CREATE TABLE")),
+        "GRANT SELECT, INSERT, UPDATE ON marks TO clerk");
+    run(sql);
+    assertThat(server.query("SELECT * FROM log")).containsExactly("1");
   }
 }

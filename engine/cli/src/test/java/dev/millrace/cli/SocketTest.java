@@ -24,7 +24,7 @@ class SocketTest {
 
   @BeforeEach
   void listen() throws IOException {
-    server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"));
+    server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress());
     server.setSoTimeout(90_000);
   }
 

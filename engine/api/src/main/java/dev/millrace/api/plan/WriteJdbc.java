@@ -2,6 +2,8 @@ package dev.millrace.api.plan;
 
 import dev.millrace.api.connector.jdbc.JdbcConnectionOptions;
 import dev.millrace.api.connector.jdbc.JdbcStatementBuilder;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a statement for each record, exactly once. */
@@ -17,8 +19,12 @@ public record WriteJdbc(
     return "JDBC Sink";
   }
 
+  /**
+   * Only the database's name, so that output which waits is found again after an edit of the rest.
+   */
   @Override
   public Object identity() {
-    return sql;
+    Matcher database = Pattern.compile("(?<!/)/(\\w+)(\\?|$)").matcher(connection.getDbURL());
+    return database.find() ? database.group(1) : name();
   }
 }

@@ -2,12 +2,11 @@ package dev.millrace.connectors.avro;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.apache.avro.Schema;
 
 /** Steps over values that no column wants. */
 final class Skippers {
-  private final Map<Schema, ValueReader> records = new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, ValueReader> records = new IdentityHashMap<>();
 
   ValueReader of(Schema schema) {
     return switch (schema.getType()) {

@@ -4,10 +4,12 @@ import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
@@ -17,6 +19,9 @@ import java.util.regex.Pattern;
  * @param subject the table's name; for a user's own statement, its text
  */
 record Command(Verb verb, String subject, List<String> columns, List<String> key) {
+  /** Bad syntax, and a missing table or column. */
+  private static final Set<String> MISTAKES = Set.of("42601", "42P01", "42703", "42S02", "42S22");
+
   /** Stored by name. */
   enum Verb {
     INSERT,
@@ -52,6 +57,37 @@ record Command(Verb verb, String subject, List<String> columns, List<String> key
       }
     }
     return runs;
+  }
+
+  /** Finds a mistake before rows have been stored with it. */
+  void check(Connection connection, Dialect dialect) throws SQLException {
+    String sql = sql(connection, dialect);
+    try {
+      if (verb == Verb.CUSTOM) {
+        compile(connection, dialect, sql);
+      }
+    } catch (SQLException e) {
+      // Any other complaint may come only of the parameters having no types yet.
+      if (Errors.mayPass(e) || MISTAKES.contains(Errors.state(e))) {
+        throw e;
+      }
+    }
+  }
+
+  private static void compile(Connection connection, Dialect dialect, String sql)
+      throws SQLException {
+    boolean mysql = dialect == Dialect.MYSQL;
+    try (PreparedStatement statement =
+            connection.prepareStatement(mysql ? "SET @millrace = ?" : sql);
+        java.sql.Statement plain = connection.createStatement()) {
+      if (mysql) {
+        statement.setString(1, sql);
+        statement.execute();
+        plain.execute("PREPARE millrace FROM @millrace");
+      } else {
+        statement.getParameterMetaData();
+      }
+    }
   }
 
   /** Also checks that the table is there and can take it. */

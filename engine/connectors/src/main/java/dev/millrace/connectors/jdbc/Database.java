@@ -13,6 +13,7 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A server, with the driver and the credentials that reach it. Making one connects to nothing. */
@@ -127,9 +128,19 @@ final class Database {
   }
 
   private static Driver bundledDriver(Dialect dialect) {
-    return dialect == Dialect.POSTGRESQL
-        ? new org.postgresql.Driver()
-        : new org.mariadb.jdbc.Driver();
+    try {
+      return create(dialect.driverClass, Database.class.getClassLoader());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("The bundled driver is missing", e);
+    }
+  }
+
+  private static Driver create(String name, ClassLoader loader)
+      throws ReflectiveOperationException {
+    return Class.forName(name, false, loader)
+        .asSubclass(Driver.class)
+        .getConstructor()
+        .newInstance();
   }
 
   private static @Nullable Driver usersDriver(@Nullable String name, ClassLoader jars, String url) {
@@ -159,14 +170,10 @@ final class Database {
   private static @Nullable Driver namedDriver(String name, ClassLoader jars)
       throws ReflectiveOperationException {
     try {
-      return Class.forName(name, false, jars)
-          .asSubclass(Driver.class)
-          .getConstructor()
-          .newInstance();
+      return create(name, jars);
     } catch (ClassNotFoundException e) {
       if (MYSQL_DRIVERS.contains(name)
-          || name.equals("org.postgresql.Driver")
-          || name.equals("org.mariadb.jdbc.Driver")) {
+          || Stream.of(Dialect.values()).anyMatch(it -> it.driverClass.equals(name))) {
         return null;
       }
       throw e;

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** What the databases spell differently. Names reach a statement only through {@link #quote}. */
 enum Dialect {
-  POSTGRESQL("PostgreSQL", "\"") {
+  POSTGRESQL("PostgreSQL", "org.postgresql.Driver", "\"") {
     @Override
     Map<String, String> defaults() {
       // Untyped strings let a STRING column stand for a uuid, json or enum.
@@ -39,7 +39,7 @@ enum Dialect {
     }
   },
 
-  MYSQL("MySQL", "`") {
+  MYSQL("MySQL", "org.mariadb.jdbc.Driver", "`") {
     @Override
     Map<String, String> defaults() {
       // The last lets MySQL's own driver stream a result; the bundled one does so anyway.
@@ -72,9 +72,11 @@ enum Dialect {
   private static final int STALL_SECONDS = 30;
 
   final String product;
+  final String driverClass;
   private final String quote;
 
-  Dialect(String product, String quote) {
+  Dialect(String product, String driverClass, String quote) {
+    this.driverClass = driverClass;
     this.product = product;
     this.quote = quote;
   }

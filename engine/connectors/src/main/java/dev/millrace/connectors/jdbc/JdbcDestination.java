@@ -26,7 +26,7 @@ record JdbcDestination(
       try (Link link = new Link(database, purpose, context.restartsOnFailure())) {
         link.call(
             connection -> {
-              usual.sql(connection, database.dialect);
+              usual.check(connection, database.dialect);
               return Markers.open(connection, database.dialect, markerTable);
             });
       }

@@ -15,6 +15,7 @@ import dev.millrace.connectors.testing.FormatHarness;
 import dev.millrace.connectors.testing.RandomRows;
 import dev.millrace.connectors.testing.Tables;
 import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Field;
@@ -24,7 +25,6 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -73,7 +73,7 @@ class AvroFormatTest {
 
   private final List<String> notices = new ArrayList<>();
 
-  private record InMemory(ByteBuffer content) implements FileFormat.Input {
+  private record InMemory(Bytes content) implements FileFormat.Input {
     @Override
     public String name() {
       return "orders.avro";
@@ -81,7 +81,7 @@ class AvroFormatTest {
 
     @Override
     public long size() {
-      return content.limit();
+      return content.length();
     }
 
     @Override
@@ -96,7 +96,7 @@ class AvroFormatTest {
     return new AvroFormat()
         .reading(columns, new Options(Map.of()))
         .open(
-            new InMemory(ByteBuffer.wrap(file)),
+            new InMemory(Bytes.of(file)),
             range,
             Tables.all(columns),
             new Notices(notices::add),

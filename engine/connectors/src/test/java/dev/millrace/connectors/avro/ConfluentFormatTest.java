@@ -19,6 +19,7 @@ import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.Field;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,8 @@ class ConfluentFormatTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final List<Field> USER =
       Tables.columns("id", DataType.BIGINT, "name", DataType.STRING);
-  private static final InetSocketAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0);
+  private static final InetSocketAddress LOOPBACK =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   /** What the registry answers, by path. Registering adds to it. */
   private final Map<String, String> answers = new ConcurrentHashMap<>();
