@@ -27,7 +27,7 @@ public final class FormatJobs {
           List.of("f FLOAT", "CAST(1.25 AS FLOAT)"),
           List.of("d DOUBLE", "1.0E-300"),
           List.of("m DECIMAL(10, 2)", "-1.28"),
-          List.of("wide DECIMAL(30, 4)", "12345678901234567890.1234"),
+          List.of("wide DECIMAL(30, 4)", "CAST('12345678901234567890.1234' AS DECIMAL(30, 4))"),
           List.of("txt STRING", "'a,\"b\" \\ é水'"),
           List.of("bin BYTES", "x'00ff7f'"),
           List.of("dt DATE", "DATE '1969-12-31'"),
