@@ -27,7 +27,7 @@ public interface ValueCursor {
   ByteReader value();
 
   /** Like {@link StateStore#prefetch}, for this table alone. */
-  default void prefetch(Keys keys) {}
+  void prefetch(Keys keys);
 
   /** Sets the value, creating the entry if the seek found none. */
   default void put(byte[] source, int offset, int length) {

@@ -2,6 +2,7 @@ package dev.millrace.runtime.store;
 
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,15 @@ final class KeyNotes {
     return notes.isEmpty() ? null : notes.get(new Bytes(keyPrefix, 0, length));
   }
 
+  /** Whether a sort key is known to be past the files' last of its key, as when a list grows. */
+  boolean rulesOut(ByteWriter sortKey, int keyLength) {
+    Note note = find(sortKey.array(), keyLength);
+    Gap gap = note == null ? null : note.backward;
+    return gap != null
+        && compare(sortKey, gap.from) < 0
+        && (gap.to == null || compare(sortKey, gap.to) > 0);
+  }
+
   Note of(byte[] keyPrefix) {
     if (notes.size() > MOST_KEYS) {
       notes.clear();
@@ -57,5 +67,9 @@ final class KeyNotes {
 
   void clear() {
     notes.clear();
+  }
+
+  private static int compare(ByteWriter sortKey, byte[] other) {
+    return Arrays.compareUnsigned(sortKey.array(), 0, sortKey.size(), other, 0, other.length);
   }
 }

@@ -4,7 +4,6 @@ import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.snapshot.EntryCursor;
 import dev.millrace.runtime.snapshot.SortKeys;
-import dev.millrace.runtime.snapshot.StoredView;
 import dev.millrace.runtime.state.Key;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -58,10 +57,12 @@ final class Overlay {
     if (memory.isRemoved(memory.probe)) {
       return false;
     }
-    StoredView view = tiers.view();
+    ByteWriter sortKey = sortKeys.of(key, subkey, offset, length, tiers.scratch);
+    if (tiers.notes.rulesOut(sortKey, sortKey.size() - length)) {
+      return false;
+    }
     try {
-      EntryCursor stored =
-          view.find(files(), sortKeys.of(key, subkey, offset, length, tiers.scratch));
+      EntryCursor stored = tiers.view().find(files(), sortKey);
       return stored != null && standOnCopy(stored);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -1,13 +1,13 @@
 package dev.millrace.runtime.store;
 
 import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.state.Key;
 import java.util.Arrays;
 
 /** The key and subkey that a table looks for. It shares their bytes with the caller. */
 final class Probe {
   private static final byte[] NOTHING = {};
-  private static final int SHORT = 8;
 
   private byte[] key = NOTHING;
   private int keyOffset;
@@ -98,15 +98,20 @@ final class Probe {
     return address;
   }
 
+  /** Most keys are one or two words long, for which a loop or a library call mispredicts. */
   private static boolean equal(byte[] left, int leftAt, byte[] right, int rightAt, int length) {
-    if (length >= SHORT) {
+    if (length > 2 * Long.BYTES
+        || leftAt + Long.BYTES > left.length
+        || rightAt + Long.BYTES > right.length) {
       return Arrays.equals(left, leftAt, leftAt + length, right, rightAt, rightAt + length);
     }
-    for (int i = 0; i < length; i++) {
-      if (left[leftAt + i] != right[rightAt + i]) {
-        return false;
-      }
+    long difference = Words.getLong(left, leftAt) ^ Words.getLong(right, rightAt);
+    if (length < Long.BYTES) {
+      return (difference & ((1L << (Byte.SIZE * length)) - 1)) == 0;
     }
-    return true;
+    int last = length - Long.BYTES;
+    return (difference
+            | (Words.getLong(left, leftAt + last) ^ Words.getLong(right, rightAt + last)))
+        == 0;
   }
 }

@@ -6,7 +6,6 @@ import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.snapshot.LiveEntry;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.state.StateStore;
-import dev.millrace.runtime.state.ValueCursor;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * how records are found and chained. Records other than the cursor's move or expire only in {@link
  * #begin}.
  */
-abstract class Table implements ValueCursor {
+abstract class Table {
   private static final byte[] NO_BYTES = {};
   private static final int[] NO_ANCHORS = {};
   private static final int SWEPT_PER_INSERT = 4;
@@ -156,23 +155,19 @@ abstract class Table implements ValueCursor {
     return entries == 0;
   }
 
-  @Override
-  public final byte[] valueArray() {
+  final byte[] valueArray() {
     return valueArray;
   }
 
-  @Override
-  public final int valueOffset() {
+  final int valueOffset() {
     return valueOffset;
   }
 
-  @Override
-  public final int valueLength() {
+  final int valueLength() {
     return valueLength;
   }
 
-  @Override
-  public final ByteReader value() {
+  final ByteReader value() {
     return valueView.point(valueArray, valueOffset, valueLength);
   }
 
@@ -180,8 +175,7 @@ abstract class Table implements ValueCursor {
     return keyOf(current, keyView);
   }
 
-  @Override
-  public final void edit(int length) {
+  final void edit(int length) {
     if (current == NONE) {
       insert(length);
       arena.markNew(current);
@@ -197,8 +191,7 @@ abstract class Table implements ValueCursor {
     }
   }
 
-  @Override
-  public final void remove() {
+  final void remove() {
     if (current != NONE) {
       int address = current;
       current = NONE;

@@ -3,6 +3,8 @@ package dev.millrace.runtime.testing;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
 import dev.millrace.runtime.dataflow.Output;
+import dev.millrace.runtime.snapshot.LocalState;
+import dev.millrace.runtime.state.StateOptions;
 import dev.millrace.runtime.store.OperatorState;
 import java.io.PrintStream;
 import java.util.function.LongSupplier;
@@ -10,6 +12,7 @@ import java.util.function.LongSupplier;
 /** One instance of the operator under test, with the context that the runtime would give it. */
 final class Subtask implements OperatorContext {
   private static final int MAX_WAKE_UPS = 100_000;
+  private static final long LITTLE_MEMORY = 2000;
 
   final Operator operator;
   long passedWatermark = Long.MIN_VALUE;
@@ -34,7 +37,12 @@ final class Subtask implements OperatorContext {
     this.watermark = watermark;
     this.clock = clock;
     this.collected = collected;
-    this.state = new OperatorState(Run.MAX_PARALLELISM, clock);
+    // The second subtask is short of memory, so every operator also meets state that has spilled.
+    StateOptions options =
+        index == 1
+            ? new StateOptions(LITTLE_MEMORY, StateOptions.DEFAULT.folders(), 0)
+            : StateOptions.DEFAULT;
+    this.state = OperatorState.keyed(new LocalState(options), Run.MAX_PARALLELISM, clock);
   }
 
   void advanceWatermark(long time) {
