@@ -28,8 +28,8 @@ final class Blind extends Pass {
       return new Rest(this, saving).suspendBlind();
     }
     Goal.Restore restore = situation.pendingRestore();
-    if (restore != null && !situation.isMoved() && isRewinding(restore)) {
-      return new Rewind(this, restore, false).decide();
+    if (restore != null && isRewinding(restore)) {
+      return new Rewind(this, restore, saving).decide();
     }
     if (revision == null || situation.before.parallelism() == 0) {
       return new Start(this).decide();
@@ -56,11 +56,13 @@ final class Blind extends Pass {
     if (restore.unresolved() != null) {
       return false;
     }
-    if (report.wasAt(Step.REWIND) && situation.restoring().contains(restore.key())) {
+    if ((report.wasAt(Step.PUBLISH) || report.wasAt(Step.REWIND))
+        && situation.before.observedGeneration() == goal.generation()) {
       return true;
     }
     // A log that cannot be read may well remember the value with which the job was applied again.
-    return !restore.key().equals(situation.handled.createdWith())
+    return !situation.isMoved()
+        && !restore.key().equals(situation.handled.createdWith())
         && situation
             .workersAtHome()
             .anyMatch(

@@ -40,34 +40,50 @@ final class Rewind extends Pass {
               situation.witness().pod(), situation.stop(running, Reasons.STOP_TO_RESTORE)));
       return restoring();
     }
-    boolean owing = situation.owesOutput();
-    if ((owing || (saving && situation.seesOwnState())) && !report.wasEverAt(Step.REWIND)) {
-      // What the state that is about to be replaced still owes comes first.
-      report.enter(Step.PUBLISH, report.wasEverAt(Step.PUBLISH));
-      Chores chores = new Chores(this);
-      boolean hopeless = owing && chores.cannotPublish(chores.publish());
-      if (!hopeless && !report.hasWaited(goal.timeout())) {
-        sizes.provide(owing && situation.has(goal.choresRevision(), Trouble.NO_ROOM));
-        return report.working(
-            Phase.UPGRADING,
-            "Publish",
-            "The job has stopped; publishing its last output and writing any savepoint that was asked for.");
-      }
+    boolean owing =
+        situation.view == null
+            ? report.wasAt(Step.PUBLISH)
+            : situation.owesOutput() || (saving && situation.seesOwnState());
+    if (owing && !report.wasEverAt(Step.REWIND)) {
+      return settleUp();
+    }
+    report.enter(Step.REWIND, report.wasEverAt(Step.REWIND) && isSameGeneration());
+    return situation.isMoved() ? leave() : copy();
+  }
+
+  /** What the state that is about to be replaced still owes comes first. */
+  private Decision settleUp() {
+    report.enter(Step.PUBLISH, report.wasEverAt(Step.PUBLISH));
+    Chores chores = new Chores(this);
+    String publisher = situation.owesOutput() ? chores.publish() : null;
+    if (report.hasWaited(goal.timeout())
+        || (publisher != null && chores.cannotPublish(publisher))) {
       report.enter(Step.REWIND);
       return report.struggling(
           Phase.UPGRADING,
           "Unpublished",
           "The job's last output or savepoint could not be written, and spec.restoreFrom goes on without it.");
     }
-    report.enter(Step.REWIND, report.wasEverAt(Step.REWIND) && isSameGeneration());
-    return situation.isMoved() ? leave() : copy();
+    if (situation.view == null) {
+      chores.wake();
+    } else if (publisher != null) {
+      sizes.provide(
+          situation.has(publisher, Trouble.NO_ROOM)
+              || situation.has(goal.choresRevision(), Trouble.NO_ROOM));
+    }
+    return report.working(
+        Phase.UPGRADING,
+        "Publish",
+        "The job has stopped; publishing its last output and writing any savepoint that was asked for.");
   }
 
   private Decision leave() {
-    if (!situation.isOwner() || report.hasWaited(situation.grace())) {
+    if ((situation.view != null && !situation.isOwner()) || report.hasWaited(situation.grace())) {
       return new Start(this).move();
     }
-    report.add(new Action.Release(situation.witness().pod()));
+    if (situation.view != null) {
+      report.add(new Action.Release(situation.witness().pod()));
+    }
     return report.working(Phase.UPGRADING, "Release", "Releasing " + situation.home + ".");
   }
 

@@ -35,6 +35,10 @@ final class FakeOperator {
     downUntil = world.now() + 1000L * forSeconds;
   }
 
+  boolean hasRequestsUnderWay() {
+    return !lateRequests.isEmpty();
+  }
+
   void step() {
     if (!lateRequests.isEmpty() && world.random.nextInt(10) == 0) {
       lateRequests.remove(world.random.nextInt(lateRequests.size())).run();

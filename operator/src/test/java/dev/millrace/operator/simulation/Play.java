@@ -163,7 +163,7 @@ final class Play {
       world.run(1);
       boolean still =
           !world.status.holds(Condition.RECONCILING) && world.status.reason().equals(reason);
-      quiet = still ? quiet + 1 : 0;
+      quiet = still && !world.operator.hasRequestsUnderWay() ? quiet + 1 : 0;
     }
     if (world.exists()) {
       JobStatus status = world.status;

@@ -46,7 +46,7 @@ final class Referee {
   void written(String resource, JobStatus status) {
     if (status.lastCheckpoint() != null) {
       known.put(resource, status.storage().lineage());
-    } else if (status.storage() != null && output.origins.containsKey(status.storage().lineage())) {
+    } else if (status.handled().restoreFrom() != null) {
       // It was told to start afresh, and has nothing to lose yet.
       known.remove(resource);
     }
