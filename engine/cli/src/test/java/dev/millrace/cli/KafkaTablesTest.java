@@ -1,10 +1,15 @@
 package dev.millrace.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.millrace.testservers.KafkaBroker;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -204,6 +209,78 @@ class KafkaTablesTest extends KafkaFixture {
             "+I[, " + one + "]", "+I[null, " + one + "]", "+I[b, " + two + "]");
     assertThat(failure(1, table + "INSERT INTO t VALUES ('x', 'other');"))
         .contains("topic is 'other'");
+  }
+
+  @Test
+  void schemasAreRegisteredUnderTheTopicsNameUnlessASubjectIsGiven() throws Exception {
+    List<String> subjects = new CopyOnWriteArrayList<>();
+    List<byte[]> schemas = new CopyOnWriteArrayList<>();
+    HttpServer registry =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    registry.createContext(
+        "/",
+        exchange -> {
+          String[] path = exchange.getRequestURI().getPath().split("/", -1);
+          byte[] answer;
+          if (path[1].equals("subjects")) {
+            subjects.add(path[2]);
+            schemas.add(exchange.getRequestBody().readAllBytes());
+            answer = ("{\"id\":" + schemas.size() + "}").getBytes(UTF_8);
+          } else {
+            answer = schemas.get(Integer.parseInt(path[3]) - 1);
+          }
+          exchange.sendResponseHeaders(200, answer.length);
+          exchange.getResponseBody().write(answer);
+          exchange.close();
+        });
+    registry.start();
+    try {
+      String topic = topic(1);
+      String url = "avro-confluent.url=http://127.0.0.1:" + registry.getAddress().getPort();
+      String table =
+          "CREATE TABLE t (k INT, text STRING)"
+              + bounded(
+                  topic,
+                  "format=avro-confluent",
+                  url,
+                  "avro-confluent.schema-registry.subject=mine",
+                  "key.format=avro-confluent",
+                  "key." + url,
+                  "key.fields=k",
+                  "value.fields-include=EXCEPT_KEY");
+      run(table + "INSERT INTO t VALUES (5, 'five'), (6, NULL);");
+      assertThat(subjects).containsExactlyInAnyOrder(topic + "-key", "mine");
+      assertThat(run(table + print("k INT, text STRING", "SELECT * FROM t")))
+          .containsExactly("+I[5, five]", "+I[6, null]");
+    } finally {
+      registry.stop(0);
+    }
+  }
+
+  @Test
+  void aCsvMessageKeepsTheZerosOfADecimal() throws Exception {
+    String topic = topic(1);
+    run(
+        "CREATE TABLE t (n DECIMAL(9, 2))"
+            + with(topic, "format=csv")
+            + "INSERT INTO t VALUES (100), (1.5);");
+    assertThat(broker.values(topic)).containsExactly("100.00", "1.50");
+  }
+
+  @Test
+  void readsTheFormatsOwnMetadata() throws Exception {
+    String topic = topic(1);
+    broker.send(
+        topic,
+        0,
+        List.of(
+            "{\"op\":\"u\",\"before\":{\"n\":1},\"after\":{\"n\":2},\"source\":{\"table\":\"a\"}}"));
+    assertThat(
+            run(
+                "CREATE TABLE t (n INT, origin STRING METADATA FROM 'value.source.table', `offset` BIGINT METADATA)"
+                    + bounded(topic, "format=debezium-json")
+                    + print("n INT, a STRING, b BIGINT", "SELECT * FROM t")))
+        .containsExactly("-U[1, a, 0]", "+U[2, a, 0]");
   }
 
   @Test

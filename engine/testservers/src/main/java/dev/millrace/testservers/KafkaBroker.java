@@ -111,6 +111,7 @@ public final class KafkaBroker implements AutoCloseable {
             broker.session.timeout.ms=3000
             log.cleaner.dedupe.buffer.size=2097152
             log.index.size.max.bytes=262144
+            log.retention.ms=-1
             num.network.threads=1
             num.io.threads=2
             background.threads=2

@@ -14,7 +14,7 @@ import java.util.TreeMap;
  */
 record MessageComparison(KafkaBroker broker, Engines engines) {
   private static final String COLUMNS =
-      "id INT, name STRING, price DECIMAL(10, 2), ratio DOUBLE, born DATE, seen TIMESTAMP(3),"
+      "id INT, name STRING, price DECIMAL(14, 8), ratio DOUBLE, born DATE, seen TIMESTAMP(3),"
           + " active BOOLEAN, tags ARRAY<STRING>";
   private static final String METADATA =
       ", stamp TIMESTAMP_LTZ(3) METADATA FROM 'timestamp', headers MAP<STRING, BYTES> METADATA";
@@ -23,18 +23,26 @@ record MessageComparison(KafkaBroker broker, Engines engines) {
       SELECT id, name, price, ratio, DATE '1999-12-31', TIMESTAMP '2024-01-02 03:04:05.678', id > 1,
         ARRAY['a', name], TO_TIMESTAMP_LTZ(1000 * id, 3), MAP['origin', ENCODE(name, 'UTF-8')]
       FROM (VALUES (1, 'Zoë, "the" first', 1.50, 2.5e-7), (2, CAST(NULL AS STRING), -1000.25, 1e0),
-        (3, '日本', 0.01, -1.25e10), (4, 'plain', 7.77, 3e0)) AS t (id, name, price, ratio)""";
+        (3, '日本', 0.00000010, -1.25e10), (4, 'plain', 100.00, 3e0)) AS t (id, name, price, ratio)""";
   private static final String KEYED = "'connector' = 'kafka', 'key.fields' = 'id', ";
   private static final Map<String, String> TABLES =
       new TreeMap<>(
           Map.of(
-              "json", KEYED + "'key.format' = 'json', 'format' = 'json'",
-              "csv", KEYED + "'key.format' = 'csv', 'format' = 'csv'",
-              "debezium", KEYED + "'key.format' = 'raw', 'format' = 'debezium-json'",
-              "canal", KEYED + "'key.format' = 'raw', 'format' = 'canal-json'",
+              "json",
+              KEYED + "'key.format' = 'json', 'format' = 'json'",
+              "csv",
+              KEYED + "'key.format' = 'csv', 'format' = 'csv'",
+              "scientific",
+              KEYED
+                  + "'key.format' = 'csv', 'format' = 'csv',"
+                  + " 'csv.write-bigdecimal-in-scientific-notation' = 'true'",
+              "debezium",
+              KEYED + "'key.format' = 'raw', 'format' = 'debezium-json'",
+              "canal",
+              KEYED + "'key.format' = 'raw', 'format' = 'canal-json'",
               "upsert",
-                  "'connector' = 'upsert-kafka', 'key.format' = 'json', 'value.format' = 'json',"
-                      + " 'value.fields-include' = 'EXCEPT_KEY'"));
+              "'connector' = 'upsert-kafka', 'key.format' = 'json', 'value.format' = 'json',"
+                  + " 'value.fields-include' = 'EXCEPT_KEY'"));
 
   boolean run() throws IOException, InterruptedException {
     for (Engine writer : Engine.values()) {

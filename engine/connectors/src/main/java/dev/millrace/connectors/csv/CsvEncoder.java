@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.connectors.format.ByteSearch;
 import dev.millrace.connectors.format.Encoder;
+import dev.millrace.connectors.text.DecimalText;
 import dev.millrace.connectors.text.ScalarText;
 import dev.millrace.connectors.text.ValueWriter;
 import dev.millrace.runtime.bytes.ByteWriter;
@@ -22,6 +23,7 @@ final class CsvEncoder implements Encoder {
   private static final int MAX_UNQUOTED_LENGTH = 24;
 
   private final CsvSettings settings;
+  private final DecimalText decimals;
   private final ValueWriter[] writers;
   private final boolean[] isString;
   private final byte[] delimiter;
@@ -32,7 +34,8 @@ final class CsvEncoder implements Encoder {
   private final int quotedEscape;
   private final ByteWriter text = new ByteWriter();
 
-  CsvEncoder(List<Field> columns, CsvSettings settings) {
+  CsvEncoder(List<Field> columns, CsvSettings settings, DecimalText decimals) {
+    this.decimals = decimals;
     this.settings = settings;
     delimiter = settings.delimiter.getBytes(UTF_8);
     quote = settings.quote.getBytes(UTF_8);
@@ -69,7 +72,7 @@ final class CsvEncoder implements Encoder {
 
   private ValueWriter writer(DataType type) {
     if (type.fields().isEmpty()) {
-      return ScalarText.writer(type, settings.times, settings.decimals);
+      return ScalarText.writer(type, settings.times, decimals);
     }
     List<ValueWriter> members = type.fields().stream().map(f -> writer(f.type())).toList();
     byte[] between = settings.elementDelimiter.getBytes(UTF_8);

@@ -33,7 +33,16 @@ public final class CsvFormat implements Format {
   @Override
   public Encoding encoding(List<Field> columns, Options options) {
     CsvSettings settings = settings(columns, options);
-    return new Encoding(ChangeMode.APPEND, () -> new CsvEncoder(columns, settings));
+    return new Encoding(
+        ChangeMode.APPEND, () -> new CsvEncoder(columns, settings, settings.decimals));
+  }
+
+  /** Flink keeps a decimal's trailing zeros in messages, though not in files. */
+  @Override
+  public Encoding messageEncoding(List<Field> columns, Options options) {
+    CsvSettings settings = settings(columns, options);
+    return new Encoding(
+        ChangeMode.APPEND, () -> new CsvEncoder(columns, settings, settings.messageDecimals));
   }
 
   private static CsvSettings settings(List<Field> columns, Options options) {

@@ -37,6 +37,7 @@ final class CsvSettings {
   final boolean failOnMissingColumns;
   final boolean emptyIsNull;
   final DecimalText decimals;
+  final DecimalText messageDecimals;
   final ParseErrors errors;
   final TimeSpelling times;
 
@@ -72,6 +73,10 @@ final class CsvSettings {
         options.flag("write-bigdecimal-in-scientific-notation", true)
             ? DecimalText.STRIPPED
             : DecimalText.STRIPPED_PLAIN;
+    messageDecimals =
+        options.flag("write-bigdecimal-in-scientific-notation", false)
+            ? DecimalText.STRIPPED
+            : DecimalText.FULL_PLAIN;
     errors = ParseErrors.of(options);
     times = TimeSpelling.of(options);
   }

@@ -26,6 +26,11 @@ public interface Format {
 
   Encoding encoding(List<Field> columns, Options options);
 
+  /** For records that travel one by one, where they differ from the lines of a file. */
+  default Encoding messageEncoding(List<Field> columns, Options options) {
+    return encoding(columns, options);
+  }
+
   /** Null if a file of such lines must be read from its start, and by one subtask. */
   default @Nullable RecordStarts recordStarts(Options options) {
     return null;

@@ -44,7 +44,7 @@ final class KafkaTable {
 
     /** A schema registry's subject is by default named after the topic. */
     Format.Encoding encoding(@Nullable String topic, String suffix) {
-      return format.encoding(
+      return format.messageEncoding(
           fields, topic == null ? options : options.withDefault("subject", topic + suffix));
     }
   }
