@@ -2,12 +2,14 @@ package dev.millrace.runtime.snapshot;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What has changed in an operator's tables since their changes were last taken.
  *
+ * @param tables the {@linkplain TableId#head families} that have changes
  * @param sources gives new cursors, on any thread; of equal sort keys the last cursor's counts
  * @param floors by {@link TableId#family}, for all older files
  * @param complete whether these are all entries, so that no older file is needed
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param release ends the use of the sources
  */
 public record Changes(
-    List<TableId> tables,
+    Set<TableId> tables,
     Supplier<List<EntryCursor>> sources,
     Map<String, Long> floors,
     boolean complete,

@@ -66,13 +66,13 @@ final class FileCursor extends EntryCursor {
     return true;
   }
 
-  /** False if the file surely has no entry of the key that this prefix names. */
-  boolean mayHoldKey(byte[] keyPrefix, int hash) throws IOException {
-    if (!range.contains(SortKeys.group(keyPrefix))) {
+  /** False if the file surely has no entry with the prefix of this key, or of this key group. */
+  boolean mayHold(byte[] sought, int hash) throws IOException {
+    if (!range.contains(SortKeys.group(sought))) {
       return false;
     }
-    int candidate = file.index.chunkOf(keyPrefix, keyPrefix.length);
-    return file.index.fenceBegins(candidate + 1, keyPrefix, keyPrefix.length)
+    int candidate = file.index.chunkOf(sought, sought.length);
+    return file.index.fenceBegins(candidate + 1, sought, sought.length)
         || Guide.mayHold(file.guide(candidate, true), hash);
   }
 

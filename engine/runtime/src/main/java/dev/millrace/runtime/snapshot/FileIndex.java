@@ -16,7 +16,10 @@ final class FileIndex {
   final byte[] bytes;
   final int maxParallelism;
   final KeyGroupRange range;
+
+  /** By {@link TableId#head}. */
   final Map<TableId, TableFigures> tables = new LinkedHashMap<>();
+
   final Map<String, Long> earliestOfFamily = new HashMap<>();
   final int chunks;
 
@@ -38,16 +41,10 @@ final class FileIndex {
     for (int count = in.readVarInt(); count > 0; count--) {
       String name = Bytes.of(in.readSized()).toString();
       TableKind kind = TableKind.values()[in.readVarInt()];
-      TableId id = new TableId(name, kind, in.readByte() == 0 ? null : in.readVarLong());
-      TableFigures figures =
-          new TableFigures(
-              in.readVarLong(),
-              in.readVarLong(),
-              in.readVarLong(),
-              in.readVarLong(),
-              in.readVarLong());
+      TableId id = new TableId(name, kind, in.readByte() == 0 ? null : Long.valueOf(0));
+      TableFigures figures = TableFigures.read(in);
       tables.put(id, figures);
-      earliestOfFamily.merge(id.family(), figures.earliest(), Math::min);
+      earliestOfFamily.merge(id.family(), figures.earliest, Math::min);
     }
     chunks = in.readVarInt();
     starts = new long[chunks + 1];
@@ -70,22 +67,14 @@ final class FileIndex {
 
   static void writeTable(TableId id, TableFigures figures, ByteWriter out) {
     Bytes name = Bytes.of(id.name());
-    Long slice = id.slice();
     out.writeSized(name.array(), 0, name.length());
     out.writeVarLong(id.kind().ordinal());
-    out.writeByte(slice == null ? 0 : 1);
-    if (slice != null) {
-      out.writeVarLong(slice);
-    }
-    out.writeVarLong(figures.entries());
-    out.writeVarLong(figures.removals());
-    out.writeVarLong(figures.bytes());
-    out.writeVarLong(figures.earliest());
-    out.writeVarLong(figures.latest());
+    out.writeByte(id.slice() == null ? 0 : 1);
+    figures.write(out);
   }
 
   StateFile describe(String path) {
-    long entries = tables.values().stream().mapToLong(it -> it.entries() + it.removals()).sum();
+    long entries = tables.values().stream().mapToLong(it -> it.entries + it.removals).sum();
     return new StateFile(
         path,
         starts[chunks] + bytes.length,

@@ -1,7 +1,6 @@
 package dev.millrace.runtime.snapshot;
 
 import dev.millrace.runtime.bytes.ByteWriter;
-import dev.millrace.runtime.bytes.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
@@ -21,22 +20,11 @@ final class FileWriter {
   private static final int BLOCK_SIZE = 4096;
   private static final int CHUNK_SIZE = 1 << 17;
 
-  private static final class Tally {
-    final TableId id;
-    long entries;
-    long removals;
-    long bytes;
-    long earliest = Long.MAX_VALUE;
-    long latest = Long.MIN_VALUE;
-
-    Tally(TableId id) {
-      this.id = id;
-    }
-  }
+  private record Tally(TableId id, TableFigures figures) {}
 
   private final OutputStream out;
   private final int maxParallelism;
-  private final Map<Bytes, Tally> tallies = new HashMap<>();
+  private final Map<Long, Tally> tallies = new HashMap<>();
   private final Guide guide = new Guide();
   private final ByteWriter chunk = new ByteWriter(1024);
   private final ByteWriter chunkRows = new ByteWriter();
@@ -46,11 +34,11 @@ final class FileWriter {
   private int blockStart;
   private int firstGroup;
 
-  /** Every entry must be of one of the tables. */
+  /** Every entry must be of the family of one of the tables. */
   FileWriter(OutputStream out, int maxParallelism, Collection<TableId> tables) {
     this.out = out;
     this.maxParallelism = maxParallelism;
-    tables.forEach(id -> tallies.put(SortKeys.label(id), new Tally(id)));
+    tables.forEach(id -> tallies.put(SortKeys.tag(id.family()), new Tally(id, new TableFigures())));
     chunk.write(Origin.header());
   }
 
@@ -73,14 +61,9 @@ final class FileWriter {
     index.writeVarLong(maxParallelism);
     index.writeVarLong(firstGroup);
     index.writeVarLong(SortKeys.group(previous.array()) + 1L);
-    List<Tally> used = tallies.values().stream().filter(it -> it.bytes > 0).toList();
+    List<Tally> used = tallies.values().stream().filter(it -> it.figures.bytes > 0).toList();
     index.writeVarLong(used.size());
-    for (Tally it : used) {
-      FileIndex.writeTable(
-          it.id,
-          new TableFigures(it.entries, it.removals, it.bytes, it.earliest, it.latest),
-          index);
-    }
+    used.forEach(it -> FileIndex.writeTable(it.id, it.figures, index));
     index.writeVarLong(chunks);
     index.write(chunkRows.array(), 0, chunkRows.size());
     out.write(index.array(), 0, index.size());
@@ -95,9 +78,13 @@ final class FileWriter {
     if (opensBlock) {
       openBlock(key, Math.max(SortKeys.GROUP_BYTES, common + 1));
     }
+    boolean opensChunk = opensBlock && guide.blocks() == 1;
+    if (common < SortKeys.labelEnd(key) || opensChunk) {
+      guide.addToFilter(key, SortKeys.labelEnd(key));
+    }
     if (!SortKeys.isTimer(key)) {
       int keyEnd = SortKeys.keyEnd(key);
-      if (common < keyEnd || (opensBlock && guide.blocks() == 1)) {
+      if (common < keyEnd || opensChunk) {
         guide.addToFilter(key, keyEnd);
       }
       if (length > keyEnd) {
@@ -128,15 +115,14 @@ final class FileWriter {
 
   private void count(EntryCursor entry, int common, int bytes) {
     byte[] key = entry.sortKey.array();
-    if (tally == null || common < SortKeys.labelEnd(key)) {
-      tally = Objects.requireNonNull(tallies.get(SortKeys.labelOf(key)));
-    }
     long time = SortKeys.time(key, entry.stamp);
-    tally.entries += entry.removed ? 0 : 1;
-    tally.removals += entry.removed ? 1 : 0;
-    tally.bytes += bytes;
-    tally.earliest = Math.min(tally.earliest, time);
-    tally.latest = Math.max(tally.latest, time);
+    if (tally == null || common < SortKeys.labelEnd(key)) {
+      tally = Objects.requireNonNull(tallies.get(SortKeys.tagOf(key)));
+      if (tally.id.slice() != null) {
+        tally.figures.addSlice(time);
+      }
+    }
+    tally.figures.add(time, entry.removed, bytes);
   }
 
   private void openBlock(byte[] key, int fenceLength) throws IOException {

@@ -94,7 +94,7 @@ final class Guide {
   }
 
   private static int word(int hash, int words) {
-    return (int) (Integer.toUnsignedLong(hash) * words >>> Integer.SIZE);
+    return (int) ((Integer.toUnsignedLong(hash) * words) >>> Integer.SIZE);
   }
 
   private static long bits(int hash) {

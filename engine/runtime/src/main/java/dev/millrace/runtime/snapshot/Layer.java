@@ -89,7 +89,7 @@ record Layer(Part part, Map<String, Long> floors) {
 
   /** Whether nothing of a table counts here, not even as a removal of an older entry. */
   boolean hasLost(TableId table, TableFigures figures, boolean oldest) {
-    return figures.latest() < floor(table)
+    return figures.latest < floor(table)
         && (oldest || table.slice() != null || table.kind() == TableKind.TIMERS);
   }
 

@@ -83,10 +83,10 @@ final class MergePolicy {
       double share = layer.share();
       for (Map.Entry<TableId, TableFigures> table : layer.index().tables.entrySet()) {
         TableFigures figures = table.getValue();
-        bytes += share * figures.bytes();
-        belowFloors += share * figures.bytes() * figures.shareBelow(layer.floor(table.getKey()));
-        entries += share * figures.entries();
-        removals += share * figures.removals();
+        bytes += share * figures.bytes;
+        belowFloors += share * figures.bytes * figures.shareBelow(layer.floor(table.getKey()));
+        entries += share * figures.entries;
+        removals += share * figures.removals;
       }
     }
   }

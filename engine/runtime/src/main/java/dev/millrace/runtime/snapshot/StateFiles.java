@@ -25,7 +25,7 @@ public final class StateFiles {
   private final Storage storage;
   private final List<StateFile> files;
   private final Map<String, FileIndex> indexes = new HashMap<>();
-  private final Map<Bytes, TableId> tables = new HashMap<>();
+  private final Map<Long, TableId> tables = new HashMap<>();
 
   private StateFiles(Storage storage, List<StateFile> files) throws IOException {
     this.storage = storage;
@@ -34,7 +34,7 @@ public final class StateFiles {
       if (!indexes.containsKey(file.path())) {
         FileIndex index = new Origin(storage, file).readIndex();
         indexes.put(file.path(), index);
-        index.tables.keySet().forEach(id -> tables.put(SortKeys.label(id), id));
+        index.tables.keySet().forEach(id -> tables.put(SortKeys.tag(id.family()), id));
       }
     }
   }
@@ -103,7 +103,7 @@ public final class StateFiles {
   static boolean isStamped(TableId id, TableFigures figures) {
     return id.slice() == null
         && id.kind() != TableKind.TIMERS
-        && figures.latest() != LiveEntry.NO_STAMP;
+        && figures.latest != LiveEntry.NO_STAMP;
   }
 
   /** Only files whose key groups overlap are open together: those of one subtask, at most. */
@@ -132,8 +132,9 @@ public final class StateFiles {
   private LiveEntry copyOf(EntryCursor entry) {
     byte[] sortKey = entry.sortKey.toArray();
     Key key = SortKeys.key(sortKey, new Key());
+    TableId head = Objects.requireNonNull(tables.get(SortKeys.tagOf(sortKey)));
     return new LiveEntry(
-        Objects.requireNonNull(tables.get(SortKeys.labelOf(sortKey))),
+        head.slice() == null ? head : head.withSlice(SortKeys.time(sortKey, 0)),
         SortKeys.group(sortKey),
         new Bytes(sortKey, key.offset(), key.length()),
         SortKeys.subkey(sortKey, sortKey.length),

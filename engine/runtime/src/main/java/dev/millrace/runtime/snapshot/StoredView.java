@@ -35,7 +35,10 @@ public final class StoredView implements AutoCloseable {
     return range;
   }
 
-  /** The tables that may have entries, and for each whether all of those carry a stamp. */
+  /**
+   * The {@linkplain TableId#head families} that may have entries, and for each whether all of those
+   * carry a stamp.
+   */
   public Map<TableId, Boolean> tables() {
     Map<TableId, Boolean> tables = new LinkedHashMap<>();
     for (Layer layer : layers) {
@@ -44,7 +47,7 @@ public final class StoredView implements AutoCloseable {
           .tables
           .forEach(
               (id, figures) -> {
-                if (figures.entries() > 0 && !layer.hasLost(id, figures, true)) {
+                if (figures.entries > 0 && !layer.hasLost(id, figures, true)) {
                   tables.merge(id, StateFiles.isStamped(id, figures), Boolean::logicalAnd);
                 }
               });
@@ -52,7 +55,7 @@ public final class StoredView implements AutoCloseable {
     return tables;
   }
 
-  /** Estimates, for the tables that are asked for, the entries and their bytes. */
+  /** Estimates, for the families that are asked for, the entries and their bytes. */
   public Changes.Size size(Predicate<TableId> wanted) {
     double entries = 0;
     double bytes = 0;
@@ -60,8 +63,8 @@ public final class StoredView implements AutoCloseable {
       double share = layer.share();
       for (Map.Entry<TableId, TableFigures> table : layer.index().tables.entrySet()) {
         if (wanted.test(table.getKey()) && !layer.hasLost(table.getKey(), table.getValue(), true)) {
-          entries += share * table.getValue().entries();
-          bytes += share * table.getValue().bytes();
+          entries += share * table.getValue().entries;
+          bytes += share * table.getValue().bytes;
         }
       }
     }
@@ -70,13 +73,41 @@ public final class StoredView implements AutoCloseable {
 
   /** The positions of the files that have a say in a table. */
   public int[] filesOf(TableId table) {
+    TableId head = table.head();
+    Long slice = table.slice();
     return IntStream.range(0, layers.size())
         .filter(
             i -> {
-              TableFigures figures = layers.get(i).index().tables.get(table);
-              return figures != null && !layers.get(i).hasLost(table, figures, i == 0);
+              Layer layer = layers.get(i);
+              TableFigures figures = layer.index().tables.get(head);
+              return figures != null
+                  && (slice == null
+                      ? !layer.hasLost(head, figures, i == 0)
+                      : figures.ceiling(Math.max(slice, layer.floor(head))) == slice);
             })
         .toArray();
+  }
+
+  /** The lowest slice of a family at or after a number, or {@code Long.MAX_VALUE}. */
+  public long ceiling(TableId head, long from) {
+    long lowest = Long.MAX_VALUE;
+    for (Layer layer : layers) {
+      TableFigures figures = layer.index().tables.get(head);
+      if (figures != null) {
+        lowest = Math.min(lowest, figures.ceiling(Math.max(from, layer.floor(head))));
+      }
+    }
+    return lowest;
+  }
+
+  /** Counts a slice once for each file that has it. */
+  public long slicesFrom(TableId head, long from) {
+    long count = 0;
+    for (Layer layer : layers) {
+      TableFigures figures = layer.index().tables.get(head);
+      count += figures == null ? 0 : figures.slicesFrom(Math.max(from, layer.floor(head)));
+    }
+    return count;
   }
 
   /** No timer of the table is earlier than this. */
@@ -85,7 +116,7 @@ public final class StoredView implements AutoCloseable {
     for (Layer layer : layers) {
       TableFigures figures = layer.index().tables.get(timers);
       if (figures != null && !layer.hasLost(timers, figures, false)) {
-        earliest = Math.min(earliest, Math.max(figures.earliest(), layer.floor(timers)));
+        earliest = Math.min(earliest, Math.max(figures.earliest, layer.floor(timers)));
       }
     }
     return earliest;
@@ -155,24 +186,16 @@ public final class StoredView implements AutoCloseable {
       this.all = all;
     }
 
-    /** Goes through the entries of one key: from the target on, or descending from below it. */
-    public boolean seekInKey(int[] files, byte[] key, byte[] target, boolean descending)
+    /**
+     * Goes through a table's entries of one key or one key group: from the target on, or descending
+     * from below it.
+     */
+    public boolean seekWithin(int[] files, byte[] prefix, byte[] target, boolean descending)
         throws IOException {
       restart(descending);
-      int hash = Guide.hash(key, key.length);
+      int hash = Guide.hash(prefix, prefix.length);
       for (int file : files) {
-        if (all.get(file).mayHoldKey(key, hash) && all.get(file).seek(key, target, descending)) {
-          enlist(file);
-        }
-      }
-      return start();
-    }
-
-    /** Goes through a table's entries in one key group, from the target on. */
-    public boolean seekInGroup(int[] files, byte[] group, byte[] target) throws IOException {
-      restart(false);
-      for (int file : files) {
-        if (all.get(file).seek(group, target, false)) {
+        if (all.get(file).mayHold(prefix, hash) && all.get(file).seek(prefix, target, descending)) {
           enlist(file);
         }
       }

@@ -12,4 +12,13 @@ public record TableId(String name, TableKind kind, @Nullable Long slice) {
   public String family() {
     return (slice == null ? "table " : "slices ") + name;
   }
+
+  public TableId withSlice(long other) {
+    return new TableId(name, kind, other);
+  }
+
+  /** The one id that stands for its whole family. */
+  public TableId head() {
+    return slice == null ? this : withSlice(0);
+  }
 }

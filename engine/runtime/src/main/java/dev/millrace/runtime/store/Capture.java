@@ -9,8 +9,10 @@ import dev.millrace.runtime.state.StateStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Capture {
   private final Tiers tiers;
   private final boolean complete;
-  private final List<TableId> ids = new ArrayList<>();
+  private final Set<TableId> ids = new HashSet<>();
   private final List<Supplier<EntryCursor>> sources = new ArrayList<>();
   private final Map<String, Long> floors;
 
@@ -76,7 +78,7 @@ final class Capture {
     }
     memory.track();
     if (sources.size() > before) {
-      ids.add(table.id);
+      ids.add(table.id.head());
     }
   }
 

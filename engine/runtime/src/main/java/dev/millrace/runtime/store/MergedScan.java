@@ -178,7 +178,8 @@ final class MergedScan {
       passDead(cursor, false);
     } else {
       group = SortKeys.group(position);
-      passDead(cursor, cursor.seekInGroup(overlay.files(), groupPrefix(), justAbove(position)));
+      passDead(
+          cursor, cursor.seekWithin(overlay.files(), groupPrefix(), justAbove(position), false));
     }
     return filesEnded ? null : cursor;
   }
@@ -211,7 +212,7 @@ final class MergedScan {
     }
     StoredView.Cursor cursor = tiers.view().borrow(this);
     cursorIsBehind = false;
-    long dead = passDead(cursor, cursor.seekInKey(overlay.files(), prefix, target, backward));
+    long dead = passDead(cursor, cursor.seekWithin(overlay.files(), prefix, target, backward));
     // Appending to a long list looks for its end each time, and finds that in memory.
     boolean appends =
         backward
@@ -244,7 +245,7 @@ final class MergedScan {
         onEntry = cursor.next();
       } else if (keyPrefix == null && ++group < range.end()) {
         byte[] prefix = groupPrefix();
-        onEntry = cursor.seekInGroup(overlay.files(), prefix, prefix);
+        onEntry = cursor.seekWithin(overlay.files(), prefix, prefix, false);
       } else {
         filesEnded = true;
         return dead;

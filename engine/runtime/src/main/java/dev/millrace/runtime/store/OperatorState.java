@@ -36,7 +36,7 @@ public final class OperatorState implements StateStore, AutoCloseable {
 
   private final boolean keyed;
   private final Map<String, Tiered> tables = new LinkedHashMap<>();
-  private final Map<String, SliceSet> sliceSets = new LinkedHashMap<>();
+
   private @Nullable String restoredSchema;
   private boolean closed;
 
@@ -130,7 +130,7 @@ public final class OperatorState implements StateStore, AutoCloseable {
       copy(storage, files, range);
     } else {
       tiers.layers.restore(storage, files, range);
-      tiers.view().tables().forEach((id, stamped) -> table(id, stamped).evict());
+      tiers.view().tables().forEach(this::findInFiles);
       if (tiers.layers.bytes() <= SMALL_BYTES) {
         tiers.layers.verify();
         tiers.warm(Long.MAX_VALUE);
@@ -166,13 +166,12 @@ public final class OperatorState implements StateStore, AutoCloseable {
 
   /** With the files, if any table is not all in memory. Those may hold outdated entries. */
   public long totalBytes() {
-    boolean whole = tiers.tables().stream().allMatch(Tiered::isWhole);
-    return sizeInBytes() + (whole ? 0 : tiers.layers.bytes());
+    return sizeInBytes() + (tiers.isWhole() ? 0 : tiers.layers.bytes());
   }
 
   /** Counts timers too, and expired entries that are not yet removed. It may read every file. */
   public long entries() {
-    return tiers.tables().stream().mapToLong(Tiered::countEntries).sum();
+    return tiers.countEntries();
   }
 
   /** What has been captured can still be written. */
@@ -181,6 +180,14 @@ public final class OperatorState implements StateStore, AutoCloseable {
     if (!closed) {
       closed = true;
       tiers.close();
+    }
+  }
+
+  private void findInFiles(TableId head, boolean stamped) {
+    if (head.slice() == null) {
+      table(head, stamped).evict();
+    } else {
+      tiers.slices(head).trustFiles();
     }
   }
 
@@ -193,6 +200,10 @@ public final class OperatorState implements StateStore, AutoCloseable {
         entry -> {
           key.point(entry.key().array(), entry.key().offset(), entry.key().length());
           if (range.contains(KeyGroupRange.keyGroup(key.hash(), tiers.maxParallelism))) {
+            if (tiers.workspace.grown) {
+              tiers.keepToBudget();
+              tiers.putIdleToSleep();
+            }
             table(entry.table(), entry.stamp() != LiveEntry.NO_STAMP)
                 .add(key, entry.subkey(), entry.value(), entry.stamp());
           }
@@ -217,8 +228,8 @@ public final class OperatorState implements StateStore, AutoCloseable {
   }
 
   private SliceSet sliceSet(String name, TableKind kind) {
-    SliceSet slices = sliceSets.computeIfAbsent(name, absent -> new SliceSet(name, kind, tiers));
-    requireKind(name, slices.kind, kind);
+    SliceSet slices = tiers.slices(new TableId(name, kind, 0L));
+    requireKind(name, slices.id.kind(), kind);
     return slices;
   }
 

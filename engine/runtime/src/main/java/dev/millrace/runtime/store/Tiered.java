@@ -4,6 +4,7 @@ import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.snapshot.SortKeys;
 import dev.millrace.runtime.snapshot.TableId;
 import dev.millrace.runtime.state.Key;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table as an operator sees it. It is <em>whole</em> while all its entries are in memory.
@@ -14,8 +15,10 @@ abstract class Tiered {
   final Tiers tiers;
   final Workspace workspace;
 
-  /** Whether it was to be spilled in the middle of a scan. */
-  boolean overdue;
+  /** Whether it is dormant, or was to be spilled in the middle of a scan. */
+  boolean needsCare;
+
+  @Nullable SliceSet dormantIn;
 
   Tiered(TableId id, Tiers tiers) {
     this.id = id;
@@ -73,8 +76,22 @@ abstract class Tiered {
 
   /** Comes before each seek or scan, which is when memory can be freed. */
   final void begin() {
-    if (workspace.grown || overdue) {
-      overdue = false;
+    if (workspace.grown || needsCare) {
+      takeCare();
+    }
+  }
+
+  final void wake() {
+    if (dormantIn != null) {
+      dormantIn.wake(this);
+    }
+  }
+
+  private void takeCare() {
+    boolean overdue = needsCare && dormantIn == null;
+    wake();
+    if (overdue || workspace.grown) {
+      needsCare = false;
       release();
       tiers.keepToBudget();
     }

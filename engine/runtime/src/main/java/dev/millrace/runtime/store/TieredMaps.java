@@ -74,6 +74,7 @@ final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
     if (overlay == null) {
       memory.removeAll(key);
     } else {
+      wake();
       overlay.removeAll(key);
     }
   }

@@ -194,7 +194,10 @@ final class TieredTimers extends Tiered implements TimerQueue {
     ByteWriter sortKey = sortKeys().ofGroup(group.group, tiers.scratch);
     byte[] prefix = sortKey.toArray();
     sortKey.writeOrderedLong(group.time);
-    return cursor.seekInGroup(
-        tiers.view().filesOf(id), prefix, group.from == null ? sortKey.toArray() : group.from);
+    return cursor.seekWithin(
+        tiers.view().filesOf(id),
+        prefix,
+        group.from == null ? sortKey.toArray() : group.from,
+        false);
   }
 }

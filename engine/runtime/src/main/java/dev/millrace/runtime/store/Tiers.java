@@ -12,7 +12,6 @@ import dev.millrace.runtime.snapshot.TableKind;
 import dev.millrace.runtime.state.StateStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -40,6 +39,7 @@ final class Tiers {
   private final MemoryBudget.Account account;
   private final boolean spills;
   private final Map<TableId, Tiered> tables = new LinkedHashMap<>();
+  private final Map<String, SliceSet> sliceSets = new HashMap<>();
   private final Map<String, Long> sliceFloors = new HashMap<>();
 
   /** Null while no table needs it. */
@@ -57,27 +57,40 @@ final class Tiers {
     this.spills = spills;
   }
 
-  Collection<Tiered> tables() {
-    return tables.values();
-  }
-
   Tiered create(TableId id, boolean stamped) {
     Tiered table =
         id.kind() == TableKind.TIMERS
             ? new TieredTimers(id, this)
             : TieredEntries.of(id, this, stamped);
-    tables.put(id, table);
-    workspace.grow(TABLE_OVERHEAD);
+    enter(table);
     return table;
   }
 
-  void dropSlice(Tiered slice) {
-    TableId id = slice.id;
-    tables.remove(id);
+  SliceSet slices(TableId id) {
+    return sliceSets.computeIfAbsent(id.name(), absent -> new SliceSet(id.head(), this));
+  }
+
+  void enter(Tiered table) {
+    tables.put(table.id, table);
+    workspace.grow(TABLE_OVERHEAD);
+  }
+
+  void leave(Tiered slice) {
+    tables.remove(slice.id);
     workspace.leaveToSnapshots(slice.memory().sizeInBytes());
     if (warmer != null) {
-      warmer.leaveOut(id);
+      warmer.leaveOut(slice.id);
     }
+  }
+
+  boolean isWhole() {
+    return sliceSets.values().stream().noneMatch(SliceSet::mayHaveDormant)
+        && tables.values().stream().allMatch(Tiered::isWhole);
+  }
+
+  long countEntries() {
+    sliceSets.values().forEach(SliceSet::wakeAll);
+    return tables.values().stream().mapToLong(Tiered::countEntries).sum();
   }
 
   void raiseFloor(String family, long floor) {
@@ -119,7 +132,7 @@ final class Tiers {
     layers.requireIntact();
     for (Tiered table : tables.values()) {
       table.release();
-      table.overdue = false;
+      table.needsCare = false;
       table.memory().tidy();
     }
     if (view != null && !layers.isShownBy(view)) {
@@ -129,31 +142,45 @@ final class Tiers {
       }
     }
     warm(warmingNanos);
+    putIdleToSleep();
     keepToBudget();
+  }
+
+  /** Between calls of the operator. */
+  void putIdleToSleep() {
+    if (warmer == null) {
+      sliceSets.values().forEach(SliceSet::putIdleToSleep);
+    }
   }
 
   /** Loads tables from the files for a while, if they fit into memory. */
   void warm(long nanos) {
-    List<Tiered> partial = tables.values().stream().filter(table -> !table.isWhole()).toList();
-    if (partial.isEmpty()) {
+    if (isWhole()) {
       stopWarming();
       closeView();
       return;
     }
     report();
     if (warmer == null) {
-      Changes.Size size = view().size(id -> tables.containsKey(id) && !tables.get(id).isWhole());
-      toWarm = size.bytes() + size.bytes() / 16 + ENTRY_OVERHEAD * size.entries();
+      Changes.Size size = view().size(id -> !isWhole(id));
+      long dormant = sliceSets.values().stream().mapToLong(SliceSet::dormant).sum();
+      toWarm =
+          size.bytes()
+              + size.bytes() / 16
+              + ENTRY_OVERHEAD * size.entries()
+              + TABLE_OVERHEAD * dormant;
       if (!account.reserve(toWarm)) {
         return;
       }
-      warmer = new Warmer(this, partial);
+      sliceSets.values().forEach(SliceSet::wakeAllForGood);
+      warmer =
+          new Warmer(this, tables.values().stream().filter(table -> !table.isWhole()).toList());
     }
     try {
       notes.forgetCounts();
       long before = sizeInBytes();
       boolean finished = warmer.step(nanos);
-      partial.forEach(Tiered::release);
+      tables.values().forEach(Tiered::release);
       toWarm = Math.max(0, toWarm - (sizeInBytes() - before));
       report();
       account.reserve(toWarm);
@@ -177,7 +204,7 @@ final class Tiers {
         over = report();
       }
       if (spills && (over || workspace.crowded)) {
-        tables.values().forEach(table -> table.overdue = table.isPinned());
+        tables.values().forEach(table -> table.needsCare = table.isPinned());
         if (workspace.crowded || account.mustSpill()) {
           spill();
         }
@@ -197,16 +224,17 @@ final class Tiers {
     List<Tiered> largestFirst =
         tables.values().stream()
             .filter(table -> !table.isPinned())
-            .sorted(Comparator.comparingLong(table -> -table.memory().sizeInBytes()))
+            .sorted(Comparator.comparingLong(table -> -spillable(table)))
             .toList();
-    long left = largestFirst.stream().mapToLong(table -> table.memory().sizeInBytes()).sum();
+    long left = largestFirst.stream().mapToLong(Tiers::spillable).sum();
     long kept = left / 8;
     for (Tiered table : largestFirst) {
       if (left > kept) {
-        left -= table.memory().sizeInBytes();
+        left -= spillable(table);
         table.evict();
       }
     }
+    sliceSets.values().forEach(SliceSet::noteSpill);
     // The operator may not have finished writing the values that its cursors stand on.
     tables.values().forEach(table -> table.memory().markCurrent());
     workspace.grown = false;
@@ -226,12 +254,12 @@ final class Tiers {
   }
 
   private Changes.@Nullable Size liveSize() {
+    if (!isWhole()) {
+      return null;
+    }
     long entries = 0;
     long bytes = 0;
     for (Tiered table : tables.values()) {
-      if (!table.isWhole()) {
-        return null;
-      }
       entries += table.memory().entries();
       bytes += table.memory().arena.liveBytes();
     }
@@ -242,11 +270,23 @@ final class Tiers {
     long bytes = workspace.keptForSnapshots();
     long spillable = 0;
     for (Tiered table : tables.values()) {
-      long size = table.memory().sizeInBytes();
-      bytes += TABLE_OVERHEAD + size;
-      spillable += spills && !table.isPinned() ? size : 0;
+      bytes += TABLE_OVERHEAD + table.memory().sizeInBytes();
+      spillable += spills && !table.isPinned() ? spillable(table) : 0;
     }
     return account.report(bytes, spillable);
+  }
+
+  /** A slice that has been spilled loses its objects too, between two calls of the operator. */
+  private static long spillable(Tiered table) {
+    Table memory = table.memory();
+    boolean sleeps = table.id.slice() != null && (table.isWhole() || !memory.isEmpty());
+    return memory.sizeInBytes() + (sleeps ? TABLE_OVERHEAD : 0);
+  }
+
+  private boolean isWhole(TableId head) {
+    SliceSet slices = head.slice() == null ? null : sliceSets.get(head.name());
+    Tiered table = tables.get(head);
+    return slices != null ? slices.isWhole() : table == null || table.isWhole();
   }
 
   private void stopWarming() {

@@ -126,6 +126,35 @@ class SpillTest {
   }
 
   @Test
+  void moreWindowsThanHaveRoomForAnEmptyTableEach() throws IOException {
+    int windows = 20_000;
+    ValueTable held = state.valueSlices("slices").getOrCreate(-1);
+    Numbers.put(held, 0, 0);
+    for (int key = 0; key < 2 * windows; key++) {
+      Numbers.put(state.valueSlices("slices").getOrCreate(key % windows), key, key);
+      if (key % 100 == 0) {
+        state.maintain();
+        assertThat(local.budget().used()).isLessThan(MEMORY);
+      }
+    }
+    Numbers.put(held, 1, 7);
+    assertThat(state.valueSlices("slices").get(-1)).isSameAs(held);
+    WatchedStorage storage = new WatchedStorage();
+    List<StateFile> files = state.capture(false).write(storage, "file");
+    state.close();
+    open();
+    state.restore(storage, files, new KeyGroupRange(0, 16), "");
+    assertThat(local.budget().used()).isLessThan(MEMORY);
+    Slices<ValueTable> slices = state.valueSlices("slices");
+    long sum = 0;
+    for (long at = slices.ceiling(-1); at != Slices.NONE; at = slices.ceiling(-1)) {
+      sum += Numbers.sum(slices.getOrCreate(at));
+      slices.dropThrough(at);
+    }
+    assertThat(sum).isEqualTo(Numbers.sumBelow(2L * windows) + 7);
+  }
+
+  @Test
   void anIdleStateGivesWayAndABlockedOneHoldsNobodyUp() {
     try (OperatorState other = OperatorState.keyed(local, 16, () -> 0)) {
       Numbers.fill(other.values("values", 0), 4000);
