@@ -62,7 +62,9 @@ public final class FormatJobs {
 
   /** The first small run loads the classes, and the second measures what any job costs. */
   private void measure(String verb, String owner, String name) throws Exception {
-    if (PACKED.contains(name) && !verb.equals("read")) {
+    // Flink's S3 sink cannot complete its uploads on SeaweedFS, so both read what Millrace wrote.
+    boolean fillsBucket = name.equals("s3") && verb.equals("write") && owner.equals("millrace");
+    if ((PACKED.contains(name) || name.equals("s3")) && !verb.equals("read") && !fillsBucket) {
       return;
     }
     if (verb.equals("types")) {
@@ -126,10 +128,8 @@ public final class FormatJobs {
 
   private String table(String alias, String columns, String name, String place) {
     if (PACKED.contains(name) || name.equals("s3")) {
-      String path =
-          name.equals("s3")
-              ? "s3://millrace/" + place
-              : place.replaceFirst(".*_", "") + ".csv." + name;
+      String size = place.replaceFirst(".*_", "");
+      String path = name.equals("s3") ? "s3://millrace/" + size : size + ".csv." + name;
       return "CREATE TABLE %s (%s) WITH ('connector' = 'filesystem', 'format' = 'csv', 'path' = '%s')"
           .formatted(alias, columns, path);
     }

@@ -9,7 +9,7 @@ import dev.millrace.runtime.dataflow.Operator;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ final class OpenFiles {
   private final boolean spansCheckpoints;
   private final Map<Object, OpenFile> current = new LinkedHashMap<>();
   private final List<OpenFile> finished = new ArrayList<>();
-  private final Map<FileStore.Draft, String> segmentPaths = new IdentityHashMap<>();
+  private final Map<FileStore.Draft, String> segmentPaths = new HashMap<>();
   private long counter;
   private long checkedAt;
 

@@ -54,7 +54,7 @@ final class Codecs {
                     : -1;
             case ZSTD -> Zstd.decompressByteArray(bytes, 0, size, packed, from, length);
             case LZ4_RAW -> lz4(packed, from, length, bytes, 0);
-            case LZ4 -> framedLz4(ByteBuffer.wrap(packed, from, length), bytes);
+            case LZ4 -> framedLz4(packed, from, bytes);
             case GZIP -> {
               try (InputStream in =
                   new GZIPInputStream(new ByteArrayInputStream(packed, from, length))) {
@@ -83,12 +83,13 @@ final class Codecs {
   }
 
   /** Hadoop's frames: the size of a block, then its pieces, each after its own packed size. */
-  private static int framedLz4(ByteBuffer in, byte[] into) {
+  private static int framedLz4(byte[] packed, int from, byte[] into) {
+    ByteBuffer in = ByteBuffer.wrap(packed).position(from);
     int size = 0;
     while (size < into.length) {
       for (int end = size + in.getInt(); size < end; ) {
         int length = in.getInt();
-        size += lz4(in.array(), in.position(), length, into, size);
+        size += lz4(packed, in.position(), length, into, size);
         in.position(in.position() + length);
       }
     }

@@ -109,7 +109,7 @@ final class Hybrid {
 
   private static void writePacked(int[] values, int from, int to, int width, ByteWriter out) {
     if (to > from) {
-      writeHeader((to - from + GROUP - 1) / GROUP << 1 | 1, out);
+      writeHeader(2 * ((to - from + GROUP - 1) / GROUP) + 1, out);
       pack(values, from, to, width, out);
     }
   }

@@ -14,6 +14,7 @@ import dev.millrace.runtime.row.Vector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
@@ -171,6 +172,6 @@ record LeafType(SchemaElement element, Plain plain) {
   private static int nanos(Vector vector, int row) {
     return vector instanceof LongVector
         ? 0
-        : ((Instant) requireNonNull(vector.get(row))).getNano() % MILLI_NANOS;
+        : ((Instant) requireNonNull(vector.get(row))).get(ChronoField.NANO_OF_SECOND) % MILLI_NANOS;
   }
 }

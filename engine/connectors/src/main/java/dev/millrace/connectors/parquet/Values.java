@@ -54,7 +54,7 @@ record Values(Vector vector, int count) {
     if (type == Type.BYTE_ARRAY) {
       return sized(data, from, Math.min(most, (data.length - from) / Integer.BYTES));
     }
-    long length = data.length - from;
+    long length = (long) data.length - from;
     int width = type == Type.BOOLEAN ? 0 : width(column);
     int count = (int) Math.min(most, type == Type.BOOLEAN ? length * Byte.SIZE : length / width);
     ByteBuffer in = ByteBuffer.wrap(data, from, data.length - from).order(ByteOrder.LITTLE_ENDIAN);

@@ -54,7 +54,8 @@ final class S3Storage implements Storage {
     }
     // Some servers create a missing bucket for a write, which would hide a misspelt name.
     objects.list(root.resolve(PROBE), false, object -> {});
-    if (writeProbe() && writeProbe()) {
+    boolean wasAbsent = writeProbe();
+    if (wasAbsent && writeProbe()) {
       throw new RefusedException(
           ("%s cannot hold a job's state: %s ignores conditional writes (If-None-Match), so two"
                   + " owners could not be told apart. Upgrade it, or use a folder.")
