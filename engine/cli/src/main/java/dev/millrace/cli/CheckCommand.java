@@ -1,5 +1,6 @@
 package dev.millrace.cli;
 
+import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.checkpoint.Manifest;
 import dev.millrace.runtime.checkpoint.StateComparison;
 import java.io.IOException;
@@ -14,8 +15,9 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
-    description = "Validates a job without running it.",
-    footer = "%nExample: millrace check edited.sql --against state")
+    description = "Validates a job without running it, and a manifest as a cluster would.",
+    footerHeading = "%nExamples:%n",
+    footer = {"  millrace check job.yaml", "  millrace check edited.sql --against state"})
 final class CheckCommand implements Callable<Integer> {
   private final Terminal terminal;
 
@@ -30,13 +32,27 @@ final class CheckCommand implements Callable<Integer> {
   @Option(names = "--discard-state", paramLabel = "ID", description = "Accepts losing this state.")
   private Set<String> discardedStates = new HashSet<>();
 
+  @Option(
+      names = "--fields-only",
+      description =
+          "Checks a manifest's fields and not its program, whose jars or input are elsewhere.")
+  private boolean fieldsOnly;
+
   CheckCommand(Terminal terminal) {
     this.terminal = terminal;
   }
 
   @Override
   public Integer call() throws IOException {
-    PlannedJob job = PlannedJob.of(file, terminal);
+    if (fieldsOnly && (!file.isManifest() || against != null)) {
+      throw new RefusedException("--fields-only takes a manifest, and no --against. Leave it out.");
+    }
+    JobDefinition definition = file.parse(file.text(), terminal, ManifestReader::readForCluster);
+    if (fieldsOnly) {
+      terminal.tell("The fields of " + file.path() + " are valid.");
+      return 0;
+    }
+    PlannedJob job = PlannedJob.of(definition, terminal, terminal.err());
     String directory = job.settings().stateDirectory();
     if (directory != null) {
       Locations.storage(directory, job.options());

@@ -10,7 +10,11 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "explain", description = "Prints a job's plan with its state ids.")
+@Command(
+    name = "explain",
+    description = "Prints a job's plan with its state ids.",
+    footerHeading = "%nExample:%n",
+    footer = "  millrace explain job.sql --parallelism 4")
 final class ExplainCommand implements Runnable {
   private final Terminal terminal;
 

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Parameters;
 
 /** The file that a command works on, with the options laid over it. */
 final class JobFile {
-  private static final long MAX_BYTES = 16 << 20;
+  static final long MAX_BYTES = 16 << 20;
 
   @Parameters(
       index = "0",
@@ -85,13 +86,18 @@ final class JobFile {
   }
 
   JobDefinition parse(String text, Terminal terminal) {
+    return parse(text, terminal, ManifestReader::read);
+  }
+
+  JobDefinition parse(
+      String text, Terminal terminal, Function<ManifestReader, JobDefinition> reading) {
     if (!isJar() && (mainClass != null || !arguments.isEmpty())) {
       throw new RefusedException(
           path + " is no jar, so it takes neither --main-class nor arguments. Give one file.");
     }
     JobDefinition written =
         isManifest()
-            ? new ManifestReader(path.toString(), text).read()
+            ? reading.apply(new ManifestReader(path.toString(), text))
             : new JobDefinition(
                 path.toString(),
                 text,

@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.cli.progress.StatusLine;
 import dev.millrace.runtime.logging.LogFormat;
 import dev.millrace.runtime.logging.Logs;
 import dev.millrace.runtime.protocol.Failure;
@@ -22,16 +23,31 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  millrace sql                             Try a query",
+      "  millrace run job.sql --ui                Run a job and watch it in a browser",
+      "  millrace check job.yaml                  Validate a manifest",
+      "  millrace run --help                      See the options of a command"
+    },
     exitCodeListHeading = "%nExit status:%n",
     exitCodeList = {"0:Finished, or stopped cleanly", "1:The job failed", "2:The job was refused"})
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    PrintStream out = open(FileDescriptor.out);
-    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+    StatusLine line = new StatusLine(new FileOutputStream(FileDescriptor.err));
+    PrintStream out =
+        new PrintStream(
+            new BufferedOutputStream(line.output(new FileOutputStream(FileDescriptor.out))),
+            false,
+            UTF_8);
+    PrintStream err = new PrintStream(line.error(), true, UTF_8);
+    System.setErr(err);
     installLogs(arguments);
-    Terminal terminal = new Terminal(out, System.err);
+    // A log in JSON replaces standard error, and has no place for progress.
+    Terminal terminal =
+        new Terminal(out, System.err, err.equals(System.err) ? line : StatusLine.NONE);
     Shutdown shutdown = Shutdown.onSignals();
     int status = 1;
     try {
@@ -50,9 +66,11 @@ public final class Main {
     int status =
         new CommandLine(new Main())
             .addSubcommand(new RunCommand(terminal, shutdown))
+            .addSubcommand(new SqlCommand(terminal, shutdown))
             .addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
             .addSubcommand(new StateCommand(terminal))
+            .addSubcommand(new CompletionCommand())
             .addSubcommand(new WorkerCommand(terminal))
             .addSubcommand(
                 new TrainCommand(
@@ -82,11 +100,6 @@ public final class Main {
       System.err.println("Error: " + e.getMessage());
       System.exit(2);
     }
-  }
-
-  private static PrintStream open(FileDescriptor descriptor) {
-    return new PrintStream(
-        new BufferedOutputStream(new FileOutputStream(descriptor)), false, UTF_8);
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -1,52 +1,45 @@
 package dev.millrace.cli;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.millrace.api.RefusedException;
+import dev.millrace.cli.schema.JobSchema;
+import dev.millrace.cli.schema.Violation;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.table.OptionException;
 import dev.millrace.runtime.util.Suggestions;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Takes from a StreamingJob manifest what matters to a run in one process. */
 final class ManifestReader {
   private static final String KIND = "StreamingJob";
 
-  private static final Set<String> SPEC_FIELDS =
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:(\\w+)}");
+
+  /** Reads as a host and port, and as most other things that a Secret holds. */
+  private static final String STAND_IN = "stand-in.invalid:1";
+
+  /** A manifest with no other fields needs no schema, and so starts sooner. */
+  private static final Set<String> READ_FIELDS =
       Set.of(
-          "sql",
-          "java",
-          "jars",
-          "parallelism",
-          "slotsPerPod",
-          "maxParallelism",
-          "image",
-          "resources",
-          "env",
-          "storage",
-          "checkpoints",
-          "config",
-          "envFrom",
-          "podTemplate",
-          "savepoints",
-          "suspend",
-          "handover",
-          "restartNonce",
-          "takeOverNonce",
-          "restoreFrom",
-          "autoscaling");
+          "sql", "java", "jars", "parallelism", "maxParallelism", "env", "checkpoints", "config");
 
   private static final Map<String, String> OPTION_OF_FIELD =
       Map.of(
@@ -67,8 +60,54 @@ final class ManifestReader {
   }
 
   JobDefinition read() {
+    return read(findJob());
+  }
+
+  /** Also refuses what a cluster would, and stands in for the variables that only it has. */
+  JobDefinition readForCluster() {
     JsonNode job = findJob();
-    requireKnown(job, "/spec", SPEC_FIELDS);
+    List<Violation> violations = JobSchema.check(job);
+    if (!violations.isEmpty()) {
+      throw new RefusedException(
+          violations.stream()
+              .sorted(Comparator.comparingInt(it -> line(it.field())))
+              .map(it -> fileName + ":" + line(it.field()) + ": " + it.message())
+              .collect(Collectors.joining("\n")));
+    }
+    ObjectNode spec = (ObjectNode) job.get("spec");
+    // A suspended job is checked as it would run.
+    if (spec.path("parallelism").asInt(1) == 0) {
+      spec.remove("parallelism");
+    }
+    JobDefinition definition = read(job);
+    Set<String> declared =
+        spec.path("env")
+            .valueStream()
+            .map(it -> it.path("name").asText())
+            .collect(Collectors.toSet());
+    Map<String, String> variables = new LinkedHashMap<>(definition.variables());
+    VARIABLE
+        .matcher(spec.toString())
+        .results()
+        .map(use -> use.group(1))
+        .filter(name -> System.getenv(name) == null)
+        .filter(name -> declared.contains(name) || spec.has("envFrom") || spec.has("podTemplate"))
+        .forEach(name -> variables.putIfAbsent(name, STAND_IN));
+    return new JobDefinition(
+        fileName,
+        definition.sql(),
+        definition.java(),
+        definition.jars(),
+        definition.options(),
+        variables);
+  }
+
+  private JobDefinition read(JsonNode job) {
+    if (!job.path("spec")
+        .propertyStream()
+        .allMatch(field -> READ_FIELDS.contains(field.getKey()))) {
+      requireKnown(job, "/spec", JobSchema.fields("/spec"));
+    }
     requireShape(job, "/spec/checkpoints", JsonNode::isObject, "fields, such as `interval: 10s`");
     requireShape(
         job,
@@ -238,6 +277,13 @@ final class ManifestReader {
                 + (hint.isEmpty() ? " Remove it." : hint));
       }
     }
+  }
+
+  /** That of the field, or else of the nearest one around it. */
+  private int line(JsonPointer field) {
+    return field.matches()
+        ? lines.getOrDefault("/kind", 1)
+        : lines.getOrDefault(field.toString(), line(field.head()));
   }
 
   private int line(String field) {

@@ -18,7 +18,12 @@ import picocli.CommandLine.Option;
     name = "run",
     description =
         "Runs a job in this process. A manifest is watched, and the job follows its edits.",
-    footer = "%nExample: millrace run job.sql --parallelism 2 --state-dir state")
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  millrace run job.sql --parallelism 2 --state-dir state",
+      "  millrace run job.yaml --ui",
+      "  millrace run job.jar --main-class com.example.Job -- --input logs/"
+    })
 final class RunCommand implements Callable<Integer> {
   private final Terminal terminal;
   private final Shutdown shutdown;
@@ -43,6 +48,20 @@ final class RunCommand implements Callable<Integer> {
       description = "Agrees to lose this state if the program cannot keep it.")
   private Set<String> discardedStates = new HashSet<>();
 
+  @Option(names = "--ui", description = "Serves a live view of the job, to this machine only.")
+  private boolean ui;
+
+  @Option(
+      names = "--ui-port",
+      paramLabel = "PORT",
+      description = "As --ui, on this port instead of a free one.")
+  private @Nullable Integer uiPort;
+
+  @Option(names = "--no-progress", description = "Shows no progress on standard error.")
+  private boolean noProgress;
+
+  private @Nullable LocalPage page;
+
   RunCommand(Terminal terminal, Shutdown shutdown) {
     this.terminal = terminal;
     this.shutdown = shutdown;
@@ -51,6 +70,18 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     shutdown.honour();
+    if (!ui && uiPort == null) {
+      return run();
+    }
+    String name = String.valueOf(file.path().getFileName());
+    try (LocalPage served = new LocalPage(uiPort == null ? 0 : uiPort, name)) {
+      page = served;
+      terminal.tell("The live view is at " + served.url());
+      return run();
+    }
+  }
+
+  private int run() throws IOException, InterruptedException {
     if (stateDirectory != null) {
       file.set(JobSettings.STATE_DIRECTORY, stateDirectory);
     }
@@ -114,7 +145,8 @@ final class RunCommand implements Callable<Integer> {
             ? new MemoryStorage()
             : Locations.storage(
                 number == 1 ? directory : directory + "/job-" + number, job.options());
-    Supervisor supervisor = new Supervisor(storage, discardedStates, terminal, shutdown);
+    Terminal shown = noProgress ? new Terminal(terminal.out(), terminal.err()) : terminal;
+    Supervisor supervisor = new Supervisor(storage, discardedStates, shown, shutdown, page);
     if (from != null && number == 1) {
       supervisor.rewind(job, Locations.snapshot(from, job.options()));
     }

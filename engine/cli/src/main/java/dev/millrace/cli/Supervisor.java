@@ -1,6 +1,7 @@
 package dev.millrace.cli;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.cli.progress.Progress;
 import dev.millrace.runtime.checkpoint.Manifest;
 import dev.millrace.runtime.checkpoint.Snapshot;
 import dev.millrace.runtime.checkpoint.StoredState;
@@ -30,9 +31,16 @@ final class Supervisor {
   private final Set<String> discardedStates;
   private final Terminal terminal;
   private final Shutdown shutdown;
+  private final @Nullable LocalPage page;
   private final boolean durable;
 
-  Supervisor(Storage storage, Set<String> discardedStates, Terminal terminal, Shutdown shutdown) {
+  Supervisor(
+      Storage storage,
+      Set<String> discardedStates,
+      Terminal terminal,
+      Shutdown shutdown,
+      @Nullable LocalPage page) {
+    this.page = page;
     this.storage = storage;
     this.discardedStates = discardedStates;
     this.terminal = terminal;
@@ -82,11 +90,16 @@ final class Supervisor {
       new Thread(running, "coordinator").start();
       PlannedJob next = null;
       Outcome outcome;
-      while ((outcome = awaitTick(running)) == null) {
-        if (shutdown.isRequested() || unwanted.getAsBoolean() || terminal.out().checkError()) {
-          local.stop(durable);
-        } else if (next == null && (next = acceptableEdit()) != null) {
-          local.stop(true);
+      if (page != null) {
+        page.follow(local);
+      }
+      try (Progress progress = new Progress(local::figures, terminal.status())) {
+        while ((outcome = awaitTick(running)) == null) {
+          if (shutdown.isRequested() || unwanted.getAsBoolean() || terminal.out().checkError()) {
+            local.stop(durable);
+          } else if (next == null && (next = acceptableEdit()) != null) {
+            local.stop(true);
+          }
         }
       }
       if (outcome == Outcome.HANDED_OVER && !shutdown.isRequested()) {
@@ -133,7 +146,11 @@ final class Supervisor {
         return edited;
       } catch (RuntimeException | StackOverflowError e) {
         String cause = Failure.of("Checking the edit", e).message();
-        terminal.tell("The edit is refused, and the job runs on as it was. " + cause);
+        String refusal = "The edit is refused, and the job runs on as it was. " + cause;
+        terminal.tell(refusal);
+        if (page != null) {
+          page.note(refusal);
+        }
         return null;
       }
     }

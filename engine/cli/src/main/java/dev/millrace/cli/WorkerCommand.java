@@ -5,6 +5,7 @@ import dev.millrace.api.plan.Collect;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.network.Token;
+import dev.millrace.runtime.page.PageServer;
 import dev.millrace.runtime.storage.S3Options;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.worker.Worker;
@@ -71,6 +72,9 @@ final class WorkerCommand implements Callable<Integer> {
   @Option(names = "--data-port", description = "The port for other workers.")
   private int dataPort = ControlApi.DEFAULT_DATA_PORT;
 
+  @Option(names = "--page-port", description = "Worker 0 serves the live view here, on loopback.")
+  private @Nullable Integer pagePort;
+
   @Option(names = "-D", description = "An option, as in SET.")
   private Map<String, String> options = new LinkedHashMap<>();
 
@@ -104,9 +108,26 @@ final class WorkerCommand implements Callable<Integer> {
       if (program.isEmpty()) {
         worker.standBy();
       }
-      worker.run(() -> plan(storage), SampleJob::graph, terminal.out());
+      try (PageServer page = servePage(worker, identity)) {
+        worker.run(() -> plan(storage), SampleJob::graph, terminal.out());
+      }
     }
     return 0;
+  }
+
+  private @Nullable PageServer servePage(Worker worker, WorkerIdentity identity) {
+    if (pagePort == null || identity.index() != 0) {
+      return null;
+    }
+    String pods = index.substring(0, index.lastIndexOf('-') + 1);
+    try {
+      return new PageServer(
+          pagePort, new PageServer.Subject(index, pods), identity.token(), worker::page);
+    } catch (IOException e) {
+      // Another container of the pod may have the port, and the job matters more than its page.
+      terminal.tell("Notice: There is no live view, since port " + pagePort + " is taken.");
+      return null;
+    }
   }
 
   private JobSetup plan(Storage storage) {

@@ -44,7 +44,7 @@ class ArchitectureTest {
   @Test
   void packagesFormNoCycles() {
     // The API is left out: Flink's signatures tie its packages to each other.
-    for (String module : new String[] {"runtime", "runtime.stream", "sql", "connectors"}) {
+    for (String module : new String[] {"runtime", "runtime.stream", "sql", "connectors", "cli"}) {
       slices()
           .matching("dev.millrace." + module + ".(*)..")
           .should()

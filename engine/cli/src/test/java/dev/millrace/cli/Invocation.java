@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.Arrays;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.awaitility.Awaitility;
 
 /** One run of the command in this JVM, on a thread of its own. */
@@ -20,12 +22,22 @@ final class Invocation implements AutoCloseable {
   private final CompletableFuture<Integer> status;
 
   Invocation(Object... arguments) {
+    this(false, arguments);
+  }
+
+  private Invocation(boolean slow, Object[] arguments) {
+    OutputStream results = slow ? new SlowOutput() : out;
     Terminal terminal =
-        new Terminal(new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8));
+        new Terminal(new PrintStream(results, true, UTF_8), new PrintStream(err, true, UTF_8));
     String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
     status =
         CompletableFuture.supplyAsync(
             () -> Main.execute(terminal, shutdown, words), work -> new Thread(work).start());
+  }
+
+  /** With a standard output that takes some thousand lines a second, and keeps none. */
+  static Invocation withSlowOutput(Object... arguments) {
+    return new Invocation(true, arguments);
   }
 
   static Invocation completed(Object... arguments) {
@@ -67,5 +79,19 @@ final class Invocation implements AutoCloseable {
   @Override
   public void close() {
     stop();
+  }
+
+  private final class SlowOutput extends OutputStream {
+    private static final long NANOS_PER_BYTE = 40_000;
+
+    @Override
+    public void write(int value) {
+      write(new byte[1], 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+      LockSupport.parkNanos(shutdown.isRequested() ? 0 : length * NANOS_PER_BYTE);
+    }
   }
 }

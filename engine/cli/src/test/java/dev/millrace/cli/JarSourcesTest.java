@@ -174,7 +174,7 @@ public class Mute implements Driver {
             """
                 .formatted(host));
     assertPrints("+I[hoJGN]", "run", manifest);
-    assertThat(Invocation.completed("check", manifest).status()).isZero();
+    assertThat(Invocation.completed("explain", manifest).status()).isZero();
   }
 
   @Test

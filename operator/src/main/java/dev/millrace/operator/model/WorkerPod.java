@@ -207,6 +207,7 @@ final class WorkerPod {
     if (bare) {
       return arguments;
     }
+    arguments.add("--page-port=" + ControlApi.PAGE_PORT);
     JobSpec.Java java = spec.java();
     arguments.add(
         "--program=" + (java == null ? PROGRAM_FOLDER + "/" + PROGRAM_KEY : literal(java.jar())));

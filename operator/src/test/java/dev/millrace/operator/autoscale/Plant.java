@@ -117,7 +117,7 @@ final class Plant {
         0,
         null,
         List.of(),
-        node == 0 ? new SubtaskFigures.Backlog(waiting, records, splits(i), now) : null);
+        node == 0 ? new SubtaskFigures.Backlog(waiting, null, records, splits(i), now) : null);
   }
 
   private int splits(int subtask) {

@@ -83,7 +83,7 @@ class MonitoringTest {
     StepMeters step = metrics.open(1, 0, 0, new TaskClock());
     step.watermarkIn.set(1);
     step.watermarkOut.set(1);
-    step.setBacklog(1, 1);
+    step.setBacklog(1, -1, 1);
     step.gauges.put("mine", () -> 1);
     var checkpoint = new SnapshotFigures.Completed(new SnapshotInfo(1, false, "", 0), 1, 1);
     var content =

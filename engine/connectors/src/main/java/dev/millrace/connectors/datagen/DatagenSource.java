@@ -78,6 +78,11 @@ record DatagenSource(List<Generator> generators, long total, long rate) implemen
     }
 
     @Override
+    public long remaining() {
+      return stripe.remaining(total);
+    }
+
+    @Override
     public boolean isFinished() {
       return stripe.remaining(total) == 0;
     }

@@ -40,5 +40,10 @@ public interface SplitReader {
     return UNKNOWN_BACKLOG;
   }
 
+  /** How many records are left in a split that ends, those not yet due included. An estimate. */
+  default long remaining() {
+    return backlog();
+  }
+
   default void close() throws IOException {}
 }

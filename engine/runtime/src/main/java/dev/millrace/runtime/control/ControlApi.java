@@ -16,6 +16,9 @@ public final class ControlApi {
   public static final int DEFAULT_CONTROL_PORT = 8081;
   public static final int DEFAULT_DATA_PORT = 6121;
 
+  /** Where worker 0 of a pod serves the live view, on loopback only. */
+  public static final int PAGE_PORT = 8082;
+
   /** The environment variable from which a worker takes the job's token. */
   public static final String TOKEN_VARIABLE = "MILLRACE_TOKEN";
 

@@ -17,7 +17,7 @@ public record JobState(Tenure tenure, Placement placement, @Nullable Claim claim
   static final JobState EMPTY =
       new JobState(
           new Tenure(null, List.of(), List.of()),
-          new Placement(null, null, true, false, null, null),
+          new Placement(null, null, true, false, null, null, Timeline.EMPTY),
           null,
           new History("", List.of(), false, true, false));
 
@@ -45,9 +45,16 @@ public record JobState(Tenure tenure, Placement placement, @Nullable Claim claim
       boolean confirmed,
       boolean ending,
       @Nullable Long pausedAt,
-      @Nullable Long pauseMillis) {
+      @Nullable Long pauseMillis,
+      Timeline timeline) {
     Placement asEnding(boolean isEnding) {
-      return new Placement(assignment, previous, confirmed, isEnding, pausedAt, pauseMillis);
+      return new Placement(
+          assignment, previous, confirmed, isEnding, pausedAt, pauseMillis, timeline);
+    }
+
+    Placement claimed() {
+      return new Placement(
+          assignment, previous, confirmed, false, pausedAt, pauseMillis, timeline.claimed());
     }
   }
 
@@ -153,13 +160,20 @@ public record JobState(Tenure tenure, Placement placement, @Nullable Claim claim
     Assignment previous = placement.confirmed ? placement.assignment : placement.previous;
     return new JobState(
         tenure.ownedBy(resource),
-        new Placement(next, previous, request.parallelism() == 0, false, pausedAt, null),
+        new Placement(
+            next,
+            previous,
+            request.parallelism() == 0,
+            false,
+            pausedAt,
+            null,
+            placement.timeline.assigned(next, pausedAt)),
         null,
         lineage().isEmpty() ? new History(firstLineage, List.of(), false, true, false) : history);
   }
 
   JobState claimed(Claim next) {
-    return new JobState(tenure, placement.asEnding(false), next, history);
+    return new JobState(tenure, placement.claimed(), next, history);
   }
 
   JobState asEnding() {
@@ -173,7 +187,13 @@ public record JobState(Tenure tenure, Placement placement, @Nullable Claim claim
       Long pause = pausedAt == null ? null : Math.max(0, runningSince - pausedAt);
       confirmed =
           new Placement(
-              placement.assignment, placement.previous, true, placement.ending, null, pause);
+              placement.assignment,
+              placement.previous,
+              true,
+              placement.ending,
+              null,
+              pause,
+              placement.timeline.confirmed(runningSince));
     }
     List<SnapshotInfo> kept = new ArrayList<>(snapshots());
     kept.add(snapshot);
@@ -226,7 +246,8 @@ public record JobState(Tenure tenure, Placement placement, @Nullable Claim claim
   private Placement idle(long entry, String reason) {
     String revision = placement.assignment == null ? "" : placement.assignment.revision();
     Assignment idle = new Assignment(entry, revision, 0, reason, 0, List.of());
-    return new Placement(idle, null, true, false, null, null);
+    return new Placement(
+        idle, null, true, false, null, null, placement.timeline.assigned(idle, null));
   }
 
   private static List<String> remember(List<String> earlier, String request) {

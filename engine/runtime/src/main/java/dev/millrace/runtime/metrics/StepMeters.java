@@ -54,11 +54,15 @@ public final class StepMeters {
   }
 
   /** Called between batches, so that each record counts as either read or waiting. */
-  public void setBacklog(long records, int splits) {
+  public void setBacklog(long records, long remaining, int splits) {
     backlogDue = TaskClock.now() + BACKLOG_NANOS;
     backlog =
         new Backlog(
-            records < 0 ? null : records, recordsIn.get(), splits, System.currentTimeMillis());
+            records < 0 ? null : records,
+            remaining < 0 ? null : remaining,
+            recordsIn.get(),
+            splits,
+            System.currentTimeMillis());
   }
 
   public void close() {

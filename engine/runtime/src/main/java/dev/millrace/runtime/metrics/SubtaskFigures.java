@@ -44,9 +44,11 @@ public record SubtaskFigures(
    * A source subtask's input at one moment, which a slow batch can put some way back.
    *
    * @param records those that wait to be read; null if the source cannot tell
+   * @param remaining those left of a bounded input, due or not; null if that is unknown
    * @param read those that had been read by then
    * @param splits how many are unfinished
    * @param time in epoch milliseconds
    */
-  public record Backlog(@Nullable Long records, long read, int splits, long time) {}
+  public record Backlog(
+      @Nullable Long records, @Nullable Long remaining, long read, int splits, long time) {}
 }

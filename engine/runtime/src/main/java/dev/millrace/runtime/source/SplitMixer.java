@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.LongConsumer;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,8 +129,18 @@ public final class SplitMixer {
 
   /** The records that wait in the splits that can tell; unknown if there are only others. */
   public long backlog() {
+    return sum(SplitReader::backlog);
+  }
+
+  /** As {@link #backlog}, with the records that are not yet due. */
+  public long remaining() {
+    return sum(SplitReader::remaining);
+  }
+
+  private long sum(ToLongFunction<SplitReader> count) {
     return Stream.concat(ready.stream(), waiting.stream())
-        .mapToLong(it -> it.reader == null ? source.backlog(it.split) : it.reader.backlog())
+        .mapToLong(
+            it -> it.reader == null ? source.backlog(it.split) : count.applyAsLong(it.reader))
         .filter(records -> records != SplitReader.UNKNOWN_BACKLOG)
         .reduce(Long::sum)
         .orElse(isEmpty() ? 0 : SplitReader.UNKNOWN_BACKLOG);

@@ -28,6 +28,7 @@ final class SourceFeed implements Feed {
   private final int subtask;
   private final boolean timed;
   private final boolean aligned;
+  private final boolean bounded;
   private long reportedPosition = Long.MIN_VALUE;
   private int deals;
   private int polled;
@@ -47,6 +48,7 @@ final class SourceFeed implements Feed {
     chain.head().meters().watchInputs(List::of);
     this.timed = read.eventTime() != null;
     this.aligned = read.alignment() != null;
+    this.bounded = read.source().isBounded();
     this.splits =
         new SplitMixer(
             read,
@@ -86,7 +88,10 @@ final class SourceFeed implements Feed {
       }
     }
     if (deals > 0 && chain.head().meters().isBacklogDue()) {
-      chain.head().meters().setBacklog(splits.backlog(), splits.size());
+      chain
+          .head()
+          .meters()
+          .setBacklog(splits.backlog(), bounded ? splits.remaining() : -1, splits.size());
     }
     if (ended || deals == 0) {
       return Result.DRY;

@@ -5,6 +5,7 @@ import dev.millrace.runtime.checkpoint.Manifest;
 import dev.millrace.runtime.checkpoint.Snapshot;
 import dev.millrace.runtime.checkpoint.SnapshotStore;
 import dev.millrace.runtime.control.AssignRequest;
+import dev.millrace.runtime.control.WorkerStatus.State;
 import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.coordinator.RestorePoint;
@@ -16,6 +17,8 @@ import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.log.Ownership;
 import dev.millrace.runtime.metrics.JobFigures;
 import dev.millrace.runtime.metrics.JobMetrics;
+import dev.millrace.runtime.page.PageContent;
+import dev.millrace.runtime.page.RecentErrors;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.MemoryStorage;
 import dev.millrace.runtime.storage.Storage;
@@ -63,6 +66,13 @@ public final class LocalJob {
   public @Nullable JobFigures figures() throws InterruptedException {
     Coordinator running = coordinator;
     return running == null ? null : running.figures();
+  }
+
+  /** What the live view shows now. */
+  public PageContent page(RecentErrors errors) throws InterruptedException {
+    JobFigures figures = figures();
+    State state = figures == null ? State.DEPLOYING : State.RUNNING;
+    return PageContent.of(state, null, setup.graph(), figures, log, errors);
   }
 
   /** Throws {@link RefusedException} unless this job could start from that snapshot. */

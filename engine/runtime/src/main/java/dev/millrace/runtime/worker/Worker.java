@@ -19,6 +19,8 @@ import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.metrics.JobFigures;
 import dev.millrace.runtime.metrics.JobMetrics;
 import dev.millrace.runtime.metrics.WorkerPage;
+import dev.millrace.runtime.page.PageContent;
+import dev.millrace.runtime.page.RecentErrors;
 import dev.millrace.runtime.protocol.Failure;
 import dev.millrace.runtime.storage.Storage;
 import io.netty.util.concurrent.DefaultThreadFactory;
@@ -49,6 +51,8 @@ public final class Worker implements AutoCloseable {
   private final Preparer preparer;
   private final StorageWork storageWork;
   private final Chores chores = new Chores();
+  private final RecentErrors errors = new RecentErrors();
+  private final Actions actions = new Actions();
   private final ControlServer control;
   private volatile Standing standing = new Standing(State.STARTING, null, Assignment.NONE);
   private volatile @Nullable Participant participant;
@@ -66,11 +70,24 @@ public final class Worker implements AutoCloseable {
     Origins origins = new Origins(storage, opener);
     this.preparer = new Preparer(identity, log, origins);
     this.storageWork = new StorageWork(identity, log, origins);
-    this.control = new ControlServer(identity, new Actions());
+    this.control = new ControlServer(identity, actions);
   }
 
   public int controlPort() {
     return control.port();
+  }
+
+  /** What the live view shows now. */
+  public PageContent page() throws InterruptedException {
+    WorkerStatus status = actions.status(null);
+    JobSetup setup = planned;
+    return PageContent.of(
+        status.state(),
+        status.problem(),
+        setup == null ? null : setup.graph(),
+        actions.figures(),
+        log,
+        errors);
   }
 
   /**
@@ -116,7 +133,7 @@ public final class Worker implements AutoCloseable {
         if (!problem.equals(standing.problem())) {
           LOG.error(problem);
         }
-        standing = new Standing(State.REFUSED, problem, Assignment.NONE);
+        show(new Standing(State.REFUSED, problem, Assignment.NONE));
         Thread.sleep(REPLAN_MILLIS);
       }
     }
@@ -133,6 +150,9 @@ public final class Worker implements AutoCloseable {
   private void show(Standing next) {
     if (next.state() != State.RUNNING) {
       stoppingAssignment = Assignment.NONE;
+    }
+    if (next.problem() != null && !next.problem().equals(standing.problem())) {
+      errors.add(next.problem());
     }
     standing = next;
   }

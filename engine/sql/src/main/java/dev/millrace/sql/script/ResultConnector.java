@@ -69,7 +69,10 @@ public final class ResultConnector implements TableConnector {
 
       @Override
       public Sink create() {
-        return context -> new Printer(frame, texts.get(), columns, context.standardOutput());
+        return context ->
+            context.standardOutput() instanceof RowScreen screen
+                ? new Shower(texts.get(), columns, screen)
+                : new Printer(frame, texts.get(), columns, context.standardOutput());
       }
     };
   }
@@ -102,6 +105,26 @@ public final class ResultConnector implements TableConnector {
     };
   }
 
+  private record Shower(Projection texts, List<Field> columns, RowScreen screen)
+      implements SinkWriter {
+    Shower {
+      screen.columns(columns.stream().map(Field::name).toList());
+    }
+
+    @Override
+    public void write(Batch batch) {
+      RowBatch rows = texts.apply((RowBatch) batch);
+      for (int row = 0; row < rows.size(); row++) {
+        screen.change(rows.change(row), Printer.cells(rows, row, columns));
+      }
+    }
+
+    @Override
+    public List<byte[]> stage() {
+      return List.of();
+    }
+  }
+
   private static final class Printer implements SinkWriter {
     private final Tableau frame;
     private final Projection texts;
@@ -123,9 +146,7 @@ public final class ResultConnector implements TableConnector {
       StringBuilder lines = new StringBuilder();
       for (int row = 0; row < rows.size(); row++) {
         List<String> cells = new ArrayList<>(List.of(Change.symbol(rows.change(row))));
-        for (int i = 0; i < columns.size(); i++) {
-          cells.add(cell(rows.column(i).get(row), columns.get(i).type()));
-        }
+        cells.addAll(cells(rows, row, columns));
         lines.append(printed++ == 0 ? frame.head() : "").append(frame.row(cells));
       }
       atBarrier = false;
@@ -149,6 +170,12 @@ public final class ResultConnector implements TableConnector {
     private void print(String text) {
       out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
       out.flush();
+    }
+
+    static List<String> cells(RowBatch rows, int row, List<Field> columns) {
+      return IntStream.range(0, columns.size())
+          .mapToObj(i -> cell(rows.column(i).get(row), columns.get(i).type()))
+          .toList();
     }
 
     private static String cell(@Nullable Object value, DataType type) {

@@ -22,7 +22,7 @@ import java.util.function.Function;
 /** Goes through a script's statements in order, and collects its INSERTs into one job. */
 public final class Session {
   final Catalog catalog = new Catalog();
-  private final JobPlanner planner;
+  private JobPlanner planner;
   private final Set<String> notices = new LinkedHashSet<>();
   final StringBuilder answers = new StringBuilder();
   private final List<Fragment> planned = new ArrayList<>();
@@ -50,6 +50,19 @@ public final class Session {
     statements.forEach(
         (place, statement) -> Blame.on(place, List.of(), () -> session.execute(statement)));
     return session.program(start);
+  }
+
+  /** Carries out a statement as a program of its own, with the catalog and options as they are. */
+  Program alone(Place place, Statement statement) {
+    planner = new JobPlanner();
+    planned.clear();
+    answers.setLength(0);
+    options.startJob();
+    Blame.on(place, List.of(), () -> execute(statement));
+    Program program = program(place);
+    notices.clear();
+    options.forgetIgnored();
+    return program;
   }
 
   /** Returns the statement, as a step that may be blamed has a result. */

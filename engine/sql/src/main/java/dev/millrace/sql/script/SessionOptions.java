@@ -49,6 +49,16 @@ final class SessionOptions {
     return new Settings(values);
   }
 
+  /** Forgets the INSERTs so far, which formed another job. */
+  void startJob() {
+    used = null;
+  }
+
+  /** Keeps the next job from repeating the notice. */
+  void forgetIgnored() {
+    ignored.clear();
+  }
+
   /** Notes that an INSERT joined the job under the present options. */
   void noteUse() {
     Settings now = settings();

@@ -1,0 +1,38 @@
+package dev.millrace.cli;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The programs that tests start. */
+final class Programs {
+  private Programs() {}
+
+  /** Skips the test if the program is not on the PATH. */
+  static File find(String name) {
+    Optional<Path> found =
+        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+            .map(folder -> Path.of(folder, name))
+            .filter(Files::isExecutable)
+            .findFirst();
+    assumeTrue(found.isPresent(), name + " is not installed. .ci/install-servers installs it.");
+    return found.orElseThrow().toFile();
+  }
+
+  /** The millrace command, from the classes under test. */
+  static List<String> millrace() {
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "--enable-native-access=ALL-UNNAMED",
+        "-cp",
+        System.getProperty("java.class.path"),
+        Main.class.getName());
+  }
+}
