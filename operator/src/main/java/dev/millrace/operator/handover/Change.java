@@ -55,9 +55,10 @@ final class Change extends Pass {
       return report.struggling(
           phase,
           "SavepointSkipped",
-          "The job "
-              + (healthy ? "is too slow to" : "cannot")
-              + " take a savepoint, so its newest checkpoint serves.");
+          healthy
+              ? "The job is too slow to take a savepoint, so its newest checkpoint serves."
+              : "The job cannot take a savepoint, so its newest checkpoint serves. "
+                  + situation.cause(current));
     }
 
     if (!healthy) {

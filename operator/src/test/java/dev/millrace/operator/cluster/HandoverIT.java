@@ -172,7 +172,7 @@ class HandoverIT {
     assertThat(namespace.events(JOB))
         .extracting(Event::getMessage)
         .noneMatch(message -> message.contains("hunter2"))
-        .anyMatch(message -> message.startsWith("Waiting for the job") && message.contains("***"));
+        .anyMatch(message -> message.startsWith("The job cannot take") && message.contains("***"));
     assertThat(namespace.statefulSets()).hasSize(1);
     ledger.assertExact("first", "mended");
   }

@@ -39,7 +39,7 @@ class PasswordsIT {
               "sql", Counter.SQL + SINKS.formatted(database.url(), DatabaseServer.USER),
               "envFrom", List.of(Map.of("secretRef", Map.of("name", "database"))),
               "checkpoints", Map.of("interval", "1s"),
-              "handover", Map.of("timeout", "1m")));
+              "handover", Map.of("timeout", "2m")));
       namespace.awaitReady(JOB);
       TestNamespace.patiently().until(() -> !database.query("SELECT n FROM by_url").isEmpty());
 
