@@ -2,16 +2,12 @@ package dev.millrace.cli;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.runtime.checkpoint.Snapshot;
-import dev.millrace.runtime.checkpoint.SnapshotStore;
-import dev.millrace.runtime.log.JobLog;
-import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.storage.StorageProvider;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -58,17 +54,6 @@ final class Locations {
       throw new RefusedException(folder + " is a file. Give a folder for the job's state.");
     }
     return new FileStorage(folder);
-  }
-
-  /** The newest entry of the log in a folder that must hold a job's state. */
-  static LogEntry tail(Storage storage) throws IOException {
-    LogEntry tail = new JobLog(storage, new SecureRandom()).tail();
-    new SnapshotStore(storage).requireLog(tail);
-    if (tail.number() == 0) {
-      throw new RefusedException(
-          storage.describe("") + " holds no job's state. Give the folder named by --state-dir.");
-    }
-    return tail;
   }
 
   static Snapshot snapshot(String location, Map<String, String> options) throws IOException {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.RefusedException;
 import dev.millrace.cli.progress.StatusLine;
+import dev.millrace.cli.state.StateCommand;
 import dev.millrace.runtime.logging.LogFormat;
 import dev.millrace.runtime.logging.Logs;
 import dev.millrace.runtime.protocol.Failure;
@@ -69,8 +70,8 @@ public final class Main {
             .addSubcommand(new SqlCommand(terminal, shutdown))
             .addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
-            .addSubcommand(new StateCommand(terminal))
             .addSubcommand(new CompletionCommand())
+            .addSubcommand(new StateCommand(terminal.out(), Locations::storage))
             .addSubcommand(new WorkerCommand(terminal))
             .addSubcommand(
                 new TrainCommand(

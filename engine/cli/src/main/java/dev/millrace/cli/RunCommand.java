@@ -142,7 +142,7 @@ final class RunCommand implements Callable<Integer> {
     String directory = job.settings().stateDirectory();
     Storage storage =
         directory == null
-            ? new MemoryStorage()
+            ? new MemoryStorage(job.settings().state().folders().get(0))
             : Locations.storage(
                 number == 1 ? directory : directory + "/job-" + number, job.options());
     Terminal shown = noProgress ? new Terminal(terminal.out(), terminal.err()) : terminal;

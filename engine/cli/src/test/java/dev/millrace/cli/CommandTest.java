@@ -37,7 +37,7 @@ class CommandTest {
     count("+U[a, 2]", "--state-dir", state, "--parallelism", 3);
     Invocation listing = completed("state", state);
     assertThat(listing.status()).isZero();
-    assertThat(listing.out()).contains("savepoint", "parallelism 3", "1 entries", "intact");
+    assertThat(listing.out()).contains("savepoint", "parallelism 3", "intact");
   }
 
   @Test

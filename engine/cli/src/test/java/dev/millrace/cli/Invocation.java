@@ -57,6 +57,10 @@ final class Invocation implements AutoCloseable {
     return status.orTimeout(90, TimeUnit.SECONDS).join();
   }
 
+  boolean hasEnded() {
+    return status.isDone();
+  }
+
   String out() {
     return out.toString(UTF_8);
   }

@@ -100,6 +100,10 @@ public final class LargeState {
         report("filled", entries);
       } else if (number == last) {
         report("rewritten", last + 1 - entries);
+      } else if (number < entries && (number + 1) % (entries / 5 + 1) == 0) {
+        System.out.printf(
+            "  so far  %,11d records, %,9.0f a second%n",
+            number + 1, (number + 1) * 1e9 / (System.nanoTime() - since));
       }
       if (number == last && kind.equals("list")) {
         long position = 0;

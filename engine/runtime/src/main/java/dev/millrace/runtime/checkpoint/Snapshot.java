@@ -20,6 +20,16 @@ import java.util.regex.Pattern;
  * @param newest whether it was asked for as its job's newest, which may be another one by now
  */
 public record Snapshot(Storage storage, String path, boolean newest) {
+  private static final Pattern MANIFEST_PATH =
+      Pattern.compile(
+          "(.*/)?(" + SnapshotStore.MANIFESTS + "/(?:checkpoint|savepoint)-\\d[^/]*)/*");
+
+  /** Whether a location is a manifest's, and not a folder's. */
+  public static boolean namesManifest(String location) {
+    return MANIFEST_PATH.matcher(location).matches()
+        || location.endsWith("/" + Savepoints.MANIFEST);
+  }
+
   /**
    * Finds what a user has named: a savepoint's folder, a snapshot's own path, or a state folder for
    * its newest snapshot.
@@ -28,9 +38,7 @@ public record Snapshot(Storage storage, String path, boolean newest) {
    */
   public static Snapshot at(String location, Function<String, Storage> opener) throws IOException {
     String trimmed = location.replaceFirst("(?<=[^/:])/+$", "");
-    Matcher manifest =
-        Pattern.compile("(.*/)?(" + SnapshotStore.MANIFESTS + "/(?:checkpoint|savepoint)-\\d[^/]*)")
-            .matcher(trimmed);
+    Matcher manifest = MANIFEST_PATH.matcher(trimmed);
     if (manifest.matches()) {
       Storage storage = opener.apply(Objects.requireNonNullElse(manifest.group(1), "."));
       String path = manifest.group(2);
@@ -69,6 +77,16 @@ public record Snapshot(Storage storage, String path, boolean newest) {
       return job.hasPublished(path) ? manifest.withoutPending() : manifest;
     } catch (DamagedStateException unknown) {
       return manifest;
+    }
+  }
+
+  /** Whether its job's log can be read, and still names it. */
+  public boolean isRetained() throws IOException {
+    try {
+      return new JobLog(storage, new SecureRandom())
+          .tail().state().snapshots().stream().anyMatch(retained -> retained.path().equals(path));
+    } catch (DamagedStateException unknown) {
+      return false;
     }
   }
 

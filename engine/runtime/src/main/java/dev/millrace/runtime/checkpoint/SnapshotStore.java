@@ -71,9 +71,9 @@ public final class SnapshotStore {
     }
   }
 
-  /** Reads every file of a snapshot, and throws if one is damaged. */
-  public void verify(Manifest manifest) throws IOException {
-    for (StoredState state : manifest.states()) {
+  /** Reads every file of these states, and throws if one is damaged. */
+  public void verify(List<StoredState> states) throws IOException {
+    for (StoredState state : states) {
       for (StateFile file : state.distinctFiles()) {
         StateFiles.verify(storage, file);
       }
@@ -82,6 +82,15 @@ public final class SnapshotStore {
 
   /** Refuses to take storage for new when it has lost its log but still holds snapshots. */
   public void requireLog(LogEntry tail) throws IOException {
+    if (tail.number() == 0
+        && storage.list(STATE).stream().anyMatch(name -> name.startsWith(tag(0, 0)))
+        && storage.list(MANIFESTS).isEmpty()
+        && !storage.list("").contains(Savepoints.MANIFEST)) {
+      throw new DamagedStateException(
+          "The savepoint's file "
+              + storage.describe(Savepoints.MANIFEST)
+              + " is missing. Copy the savepoint's folder whole.");
+    }
     if (tail.number() == 0
         && !(storage.list(MANIFESTS).isEmpty() && storage.list(STATE).isEmpty())) {
       throw new DamagedStateException(
@@ -119,6 +128,7 @@ public final class SnapshotStore {
     return new Manifest(
         manifest.lineage(),
         manifest.id(),
+        manifest.time(),
         manifest.parallelism(),
         manifest.maxParallelism(),
         manifest.finished(),

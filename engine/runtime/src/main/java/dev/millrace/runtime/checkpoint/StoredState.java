@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node's part of a snapshot.
  *
+ * @param layout the text of an {@code EntryLayout}; empty for a source or a Java step
  * @param watermark an operator's input watermark, or the highest that a source's splits reached
  * @param files an operator's keyed state, each subtask's oldest first
  * @param unkeyedFiles an operator's state that belongs to its subtasks
@@ -21,6 +22,7 @@ public record StoredState(
     String id,
     String description,
     String schema,
+    String layout,
     long watermark,
     List<StateFile> files,
     List<StateFile> unkeyedFiles,
@@ -33,6 +35,7 @@ public record StoredState(
         spec.id(),
         spec.description(),
         spec.schema(),
+        "",
         Long.MIN_VALUE,
         List.of(),
         List.of(),
@@ -42,7 +45,7 @@ public record StoredState(
 
   public StoredState withId(String other) {
     return new StoredState(
-        other, description, schema, watermark, files, unkeyedFiles, enumerator, splits);
+        other, description, schema, layout, watermark, files, unkeyedFiles, enumerator, splits);
   }
 
   public List<StateFile> allFiles() {
@@ -56,6 +59,7 @@ public record StoredState(
   }
 
   public StoredState withFiles(List<StateFile> keyed, List<StateFile> unkeyed) {
-    return new StoredState(id, description, schema, watermark, keyed, unkeyed, enumerator, splits);
+    return new StoredState(
+        id, description, schema, layout, watermark, keyed, unkeyed, enumerator, splits);
   }
 }

@@ -23,6 +23,11 @@ record Subfolder(Storage parent, String folder) implements Storage {
   }
 
   @Override
+  public InputStream open(String path, long offset, long length) throws IOException {
+    return parent.open(within(path), offset, length);
+  }
+
+  @Override
   public List<String> list(String path) throws IOException {
     return parent.list(within(path));
   }

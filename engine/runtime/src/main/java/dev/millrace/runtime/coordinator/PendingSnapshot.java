@@ -69,6 +69,7 @@ final class PendingSnapshot {
         spec.id(),
         spec.description(),
         spec.schema(),
+        spec.layout().get(),
         // Subtasks of an operator differ only around idle inputs; the highest reopens no window.
         watermarks.max().orElseThrow(),
         own.stream().flatMap(part -> part.files().stream()).toList(),

@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** The end of a state file: its tables, and where its chunks are. See docs/formats.md. */
+/** The end of a state file: its tables, and where its chunks are. See docs/snapshots.md. */
 final class FileIndex {
   static final int VERSION = 1;
 

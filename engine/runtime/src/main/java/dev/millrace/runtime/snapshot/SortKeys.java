@@ -10,7 +10,7 @@ import java.util.Arrays;
 
 /**
  * Writes the bytes by which one table's entries are ordered in a file, and reads those of any
- * table. They begin with the key group and the table; docs/formats.md has the layout.
+ * table. They begin with the key group and the table; docs/snapshots.md has the layout.
  */
 public final class SortKeys {
   static final int GROUP_BYTES = 2;

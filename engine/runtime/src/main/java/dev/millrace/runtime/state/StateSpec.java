@@ -3,6 +3,7 @@ package dev.millrace.runtime.state;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Declares an operator's state, so that a program can be compared with a snapshot before it runs.
@@ -15,6 +16,7 @@ import java.util.function.Predicate;
  * @param recognizes given a schema that is stored under an id which the program lacks, says whether
  *     that is this very state
  * @param retractors the ids of the states upstream that take back rows which this one holds
+ * @param layout gives the text of an {@code EntryLayout}, or empty text
  */
 public record StateSpec(
     String id,
@@ -22,9 +24,10 @@ public record StateSpec(
     String schema,
     Function<String, Verdict> check,
     Predicate<String> recognizes,
-    List<String> retractors) {
+    List<String> retractors,
+    Supplier<String> layout) {
   public StateSpec(String id, String description, String schema, Function<String, Verdict> check) {
-    this(id, description, schema, check, stored -> false, List.of());
+    this(id, description, schema, check, stored -> false, List.of(), () -> "");
   }
 
   /** Whether the other id is this one, but for what follows a {@code ~}. */

@@ -4,10 +4,12 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.BufferedOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -38,10 +40,15 @@ public final class FileStorage implements Storage {
     Path scratch = root.resolve(SCRATCH).resolve(target.getFileName() + "." + UUID.randomUUID());
     try {
       try (FileChannel channel = FileChannel.open(scratch, CREATE_NEW, WRITE)) {
-        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16);
+        OutputStream out =
+            new BufferedOutputStream(naming(target, Channels.newOutputStream(channel)), 1 << 16);
         content.writeTo(out);
         out.flush();
-        channel.force(true);
+        try {
+          channel.force(true);
+        } catch (IOException e) {
+          throw unwritable(target, e);
+        }
       }
       Files.createLink(target, scratch);
       Durable.syncFolder(folder);
@@ -80,6 +87,26 @@ public final class FileStorage implements Storage {
   @Override
   public String describe(String path) {
     return resolve(path).toString();
+  }
+
+  /** The system's own error for a failed write, as on a full disk, names no file. */
+  private static OutputStream naming(Path file, OutputStream target) {
+    return new FilterOutputStream(target) {
+      @Override
+      public void write(byte[] source, int offset, int length) throws IOException {
+        try {
+          target.write(source, offset, length);
+        } catch (IOException e) {
+          throw unwritable(file, e);
+        }
+      }
+    };
+  }
+
+  private static IOException unwritable(Path file, IOException cause) {
+    return cause instanceof ClosedChannelException
+        ? cause
+        : new IOException("cannot write " + file + ": " + cause.getMessage(), cause);
   }
 
   private Path resolve(String path) {

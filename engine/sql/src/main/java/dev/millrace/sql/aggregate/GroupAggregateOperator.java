@@ -3,13 +3,18 @@ package dev.millrace.sql.aggregate;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
+import dev.millrace.runtime.layout.Part;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.state.ValueTable;
+import dev.millrace.sql.aggregate.function.AggregateParts;
 import dev.millrace.sql.aggregate.function.Aggregates;
 import dev.millrace.sql.aggregate.function.Aggregator;
 import dev.millrace.sql.aggregate.function.GroupTable;
 import dev.millrace.sql.aggregate.function.ValueSpace;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * GROUP BY without a window. A key's state is read when its first row comes, and is written, with
@@ -35,6 +40,13 @@ public final class GroupAggregateOperator implements Operator {
   /** Whether a result can change once it is emitted. */
   static boolean updates(Aggregates aggregates) {
     return aggregates.retracting() || !aggregates.calls().isEmpty();
+  }
+
+  static List<TableLayout> tables(Aggregates aggregates) {
+    AggregateParts parts = new AggregateParts(aggregates);
+    List<TableLayout> tables = new ArrayList<>(parts.shelves("", Part.NOTHING));
+    tables.add(TableLayout.values("groups", parts.state()));
+    return tables;
   }
 
   @Override

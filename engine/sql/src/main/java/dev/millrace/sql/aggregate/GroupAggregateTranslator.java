@@ -33,7 +33,8 @@ public final class GroupAggregateTranslator implements Translator {
                 plan.keysAndResults(),
                 GroupAggregateOperator.updates(layout.aggregates()),
                 List.of(ImmutableBitSet.range(layout.keyCount()))),
-            plan.state("aggregate", ""),
+            plan.state("aggregate", "")
+                .storing(() -> GroupAggregateOperator.tables(layout.aggregates())),
             () -> new GroupAggregateOperator(layout, ttlMillis));
     return plan.finish(output, Map.of());
   }

@@ -6,6 +6,8 @@ import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
+import dev.millrace.runtime.layout.Part;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.RowBatch;
@@ -20,6 +22,7 @@ import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.state.ValueTable;
 import dev.millrace.sql.expression.Projection;
 import dev.millrace.sql.parser.OnConflict;
+import dev.millrace.sql.plan.Column;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -69,6 +72,15 @@ public final class MaterializeOperator implements Operator {
     this.sameKey = new RowKeyMatcher(spec.types, spec.key);
     this.codec = new RowCodec(spec.types);
     this.identity = new RowCodec(spec.types, spec.identity);
+  }
+
+  /** Describes the stored rows, for people who look into a snapshot. */
+  public static List<TableLayout> tables(List<Column> rows) {
+    return List.of(
+        TableLayout.maps(
+            "rows",
+            Part.group(Part.of(Part.Form.ORDERED, "number")),
+            Part.group(Part.of(Part.Form.SIZED, null), Column.stored(null, rows))));
   }
 
   @Override

@@ -125,7 +125,8 @@ final class QueryStep implements Subgraph {
             state.schema(),
             state.check(),
             stored -> false,
-            state.retractors().stream().map(id -> step.id() + "/" + id).toList());
+            state.retractors().stream().map(id -> step.id() + "/" + id).toList(),
+            state.layout());
   }
 
   private List<Edge> edgesOf(StreamInput input, StepContext step) {

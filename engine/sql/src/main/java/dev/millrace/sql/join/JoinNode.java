@@ -99,6 +99,9 @@ record JoinNode(JoinTerms terms, JoinSpec spec) {
         shape,
         layout
             .declare(kind, keys, "the rows of the %s on %s".formatted(kind.replace('-', ' '), on))
+            .storing(
+                terms.left().columns(terms.keyColumns(0)),
+                () -> new JoinLayouts(terms, spec).of(kind))
             .withRule(
                 "%s %s on %s and %s"
                     .formatted(terms.type(), kind, terms.describeKeys(), terms.condition())),

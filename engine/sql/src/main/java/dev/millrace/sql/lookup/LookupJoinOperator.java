@@ -8,6 +8,8 @@ import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
 import dev.millrace.runtime.dataflow.Output;
+import dev.millrace.runtime.layout.Part;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.RowBatch;
@@ -16,6 +18,7 @@ import dev.millrace.runtime.row.Vector;
 import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.ValueTable;
 import dev.millrace.sql.expression.RowFilter;
+import dev.millrace.sql.plan.Column;
 import dev.millrace.sql.stored.EncodedRows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,6 +63,14 @@ public final class LookupJoinOperator implements Operator {
     this.spec = spec;
     this.condition = spec.condition == null ? null : spec.condition.get();
     this.candidates = new EncodedRows(spec.question.types());
+  }
+
+  /** Describes the stored answers, for people who look into a snapshot. */
+  public static List<TableLayout> tables(List<Column> found) {
+    Part partner = Part.of(Part.Form.SIZED, "row", Column.stored(null, found));
+    Part answer =
+        Part.of(Part.Form.SIZED, "answer", Part.of(Part.Form.REPEATED, "partners", partner));
+    return List.of(TableLayout.values("partners", Part.of(Part.Form.REPEATED, null, answer)));
   }
 
   @Override

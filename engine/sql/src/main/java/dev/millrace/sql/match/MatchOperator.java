@@ -3,7 +3,10 @@ package dev.millrace.sql.match;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.dataflow.OperatorContext;
+import dev.millrace.runtime.layout.Part;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.row.Change;
+import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.RowEmitter;
 import dev.millrace.runtime.state.Key;
@@ -13,7 +16,9 @@ import dev.millrace.runtime.state.TimerQueue;
 import dev.millrace.runtime.state.ValueTable;
 import dev.millrace.sql.ordered.OrderedOperator;
 import dev.millrace.sql.ordered.TimeOrder;
+import dev.millrace.sql.plan.Column;
 import dev.millrace.sql.stored.RowLayout;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,6 +48,26 @@ final class MatchOperator extends OrderedOperator {
     this.order = order;
     this.program = program;
     this.layout = layout;
+  }
+
+  static List<TableLayout> tablesFor(List<Column> rows) {
+    Part candidates =
+        Part.of(
+            Part.Form.REPEATED,
+            "candidates",
+            Part.number("firstRow"),
+            Part.instant(Part.Form.VARINT, "time"),
+            Part.typed(Part.Form.BYTE, "complete", DataType.BOOLEAN),
+            Part.of(Part.Form.COUNTS, "rowsOfVariables"));
+    List<TableLayout> tables = new ArrayList<>(OrderedOperator.tables(rows));
+    tables.add(TableLayout.values("candidates", Part.group(Part.number("nextRow"), candidates)));
+    tables.add(
+        TableLayout.maps(
+            "matched rows",
+            Part.group(Part.of(Part.Form.ORDERED, "number")),
+            Column.stored(null, rows)));
+    tables.add(TableLayout.timers("deadlines"));
+    return tables;
   }
 
   @Override

@@ -86,7 +86,9 @@ public final class MatchTranslator implements Translator {
             "Match(by: %s, pattern: %s)".formatted(Expressions.names(keys), pattern.sequence()),
             List.of(input.keyedBy(partition)),
             Shape.appending(finder.columns()),
-            layout.declare("match", keys, "the partial matches of " + pattern.sequence()),
+            layout
+                .declare("match", keys, "the partial matches of " + pattern.sequence())
+                .storing(() -> MatchOperator.tablesFor(input.columns())),
             () -> new MatchOperator(order, program, rows));
     return context.calculate(terms, null, outputs, match.getRowType().getFieldNames());
   }

@@ -4,13 +4,17 @@ import com.google.common.math.LongMath;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.Operator;
 import dev.millrace.runtime.dataflow.OperatorContext;
+import dev.millrace.runtime.layout.Part;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.RowKeys;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.state.Keys;
+import dev.millrace.sql.plan.Column;
 import dev.millrace.sql.stored.EventTimes;
 import dev.millrace.sql.stored.RowRewriter;
 import java.util.Arrays;
+import java.util.List;
 
 /** An operator that sees each partition's rows in order of event or processing time. */
 public abstract class OrderedOperator implements Operator {
@@ -117,5 +121,15 @@ public abstract class OrderedOperator implements Operator {
     long[] times = new long[rows.size()];
     Arrays.fill(times, context.now());
     return times;
+  }
+
+  /** Describes the tables in which rows wait, for people who look into a snapshot. */
+  public static List<TableLayout> tables(List<Column> rows) {
+    return List.of(
+        TableLayout.maps(
+            "pending rows",
+            Part.group(Part.instant(Part.Form.ORDERED, "time"), Part.of(Part.Form.REST, null)),
+            Part.of(Part.Form.REPEATED, null, Column.stored(null, rows))),
+        TableLayout.timers("pending times"));
   }
 }

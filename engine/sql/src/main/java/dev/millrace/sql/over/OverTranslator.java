@@ -140,7 +140,8 @@ public final class OverTranslator implements Translator {
           name,
           List.of(input.keyedBy(window.keys())),
           new Shape(withResults(input.columns()), false, input.uniqueKeys()),
-          StateDeclaration.of(kind(), keys, description, schema.text(), schema::check),
+          StateDeclaration.of(kind(), keys, description, schema.text(), schema::check)
+              .storing(layouts()::timed),
           () -> new TimeOverOperator(timeOrder, planned, schema, ttl));
     }
 
@@ -154,14 +155,24 @@ public final class OverTranslator implements Translator {
       var types = input.types();
       Window planned = window;
       OverCalls plannedCalls = calls;
+      OverLayouts layouts = layouts();
+      List<Column> shown = results;
       return context.add(
           name,
           List.of(input.keyedBy(window.keys())),
           new Shape(withResults(columns), true, List.of()),
-          StateDeclaration.exact(kind(), keys, description, schema),
+          StateDeclaration.exact(kind(), keys, description, schema)
+              .storing(() -> layouts.sorted(shown)),
           () ->
               new SortedOverOperator(
                   types, planned.keys(), planned.order(), plannedCalls, ttlMillis));
+    }
+
+    private OverLayouts layouts() {
+      return new OverLayouts(
+          calls,
+          input.columns(),
+          window.frame().bounded() ? planner.argumentStream().columns() : List.of());
     }
 
     private String kind() {

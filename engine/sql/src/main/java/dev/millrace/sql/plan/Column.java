@@ -1,6 +1,8 @@
 package dev.millrace.sql.plan;
 
+import dev.millrace.runtime.layout.Part;
 import dev.millrace.runtime.row.DataType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,21 @@ public record Column(
 
   public static Column of(String name, DataType type, String origin) {
     return new Column(name, type, origin, TimeKind.NONE, null);
+  }
+
+  /** Describes the stored form of a row of these columns. */
+  public static Part stored(@Nullable String name, List<Column> columns) {
+    return Part.of(
+        Part.Form.GROUP,
+        name,
+        columns.stream()
+            .map(column -> Part.typed(Part.Form.SQL, column.shownName(), column.type))
+            .toList());
+  }
+
+  /** A name that the planner has made up says less than the origin. */
+  private String shownName() {
+    return name.startsWith("$") || name.startsWith("EXPR$") ? origin : name;
   }
 
   /** The same values, as neither a time attribute nor a window column. */

@@ -1,8 +1,12 @@
 package dev.millrace.sql.plan;
 
+import dev.millrace.runtime.layout.EntryLayout;
+import dev.millrace.runtime.layout.Part;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.state.StateSpec;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * An operator's state as its translator knows it. The planner adds the id, and gives the state up
@@ -15,6 +19,7 @@ import java.util.function.Function;
  * @param check given such a schema from a snapshot, says whether the state can be kept
  * @param rule whatever, besides the state and the columns' origins, decides which rows the operator
  *     emits, such as a join condition. If it changes, state that holds those rows is given up.
+ * @param layout how to show the entries; asked for only when a snapshot is taken
  */
 public record StateDeclaration(
     String kind,
@@ -22,7 +27,8 @@ public record StateDeclaration(
     String description,
     String schema,
     Function<String, StateSpec.Verdict> check,
-    String rule) {
+    String rule,
+    Supplier<EntryLayout> layout) {
   /** Ends the operator's part of a stored schema. */
   public static final String END_OF_OWN_SCHEMA = "\n-- plan: ";
 
@@ -32,7 +38,8 @@ public record StateDeclaration(
       String description,
       String schema,
       Function<String, StateSpec.Verdict> check) {
-    return new StateDeclaration(kind, keys, description, schema, check, "");
+    return new StateDeclaration(
+        kind, keys, description, schema, check, "", () -> new EntryLayout(Part.NOTHING, List.of()));
   }
 
   /** State that is kept only while its schema stays exactly the same. */
@@ -42,7 +49,23 @@ public record StateDeclaration(
   }
 
   public StateDeclaration withRule(String newRule) {
-    return new StateDeclaration(kind, keys, description, schema, check, newRule);
+    return new StateDeclaration(kind, keys, description, schema, check, newRule, layout);
+  }
+
+  /** Describes the operator's tables, whose keys are the declared ones. */
+  public StateDeclaration storing(Supplier<List<TableLayout>> tables) {
+    return storing(keys, tables);
+  }
+
+  public StateDeclaration storing(List<Column> storedKeys, Supplier<List<TableLayout>> tables) {
+    return new StateDeclaration(
+        kind,
+        keys,
+        description,
+        schema,
+        check,
+        rule,
+        () -> new EntryLayout(Column.stored(null, storedKeys), tables.get()));
   }
 
   /** The operator's own part of what {@code StateStore.restoredSchema} returns. */

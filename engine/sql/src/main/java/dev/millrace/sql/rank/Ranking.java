@@ -1,6 +1,7 @@
 package dev.millrace.sql.rank;
 
 import dev.millrace.runtime.dataflow.Operator;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.sql.plan.Column;
@@ -55,6 +56,7 @@ record Ranking(
       boolean updating,
       StateLayout layout,
       UnaryOperator<Column> marks,
+      Supplier<List<TableLayout>> tables,
       Supplier<Operator> operator) {}
 
   Ranking {
@@ -96,6 +98,7 @@ record Ranking(
             .with("range of ranks", ranks)
             .with("content", choice.holds)
             .declare(windowed ? "window-top-n" : "top-n", keys, "the rows for " + shown)
+            .storing(choice.tables)
             .withRule("ranks " + ranks + " by " + storedOrder),
         choice.operator);
   }
@@ -131,10 +134,17 @@ record Ranking(
   private Choice overAllTime(long ttlMillis) {
     RankSpec spec = spec(isLastBy(column -> column.time() == TimeKind.EVENT), ttlMillis);
     StateLayout rows = StateLayout.of(spec.layout());
+    RankLayouts tables = new RankLayouts(input.columns());
     UnaryOperator<Column> marks = column -> column.withWindow(null);
     if (input.updating()) {
       return new Choice(
-          "TopN", "all updating rows", true, rows, marks, () -> new UpdatingTopNOperator(spec));
+          "TopN",
+          "all updating rows",
+          true,
+          rows,
+          marks,
+          () -> tables.allRows(spec),
+          () -> new UpdatingTopNOperator(spec));
     }
     if (spec.order().isEmpty() && !spec.newestFirst() && range.isConstant()) {
       return new Choice(
@@ -143,11 +153,18 @@ record Ranking(
           false,
           StateLayout.of(),
           UnaryOperator.identity(),
+          tables::counts,
           () -> new FirstRowsOperator(spec));
     }
     if (!range.equals(RankRange.of(1, 1))) {
       return new Choice(
-          "TopN", "the best rows", true, rows, marks, () -> new AppendTopNOperator(spec));
+          "TopN",
+          "the best rows",
+          true,
+          rows,
+          marks,
+          tables::bestRows,
+          () -> new AppendTopNOperator(spec));
     }
     boolean byEventTime = order.size() == 1 && sortColumn(0).time() == TimeKind.EVENT;
     if (byEventTime && !order.get(0).descending()) {
@@ -157,10 +174,17 @@ record Ranking(
           false,
           rows,
           marks,
+          tables::earliestRow,
           () -> new EarliestRowOperator(spec));
     }
     return new Choice(
-        "TopOne", "the best row", true, rows, marks, () -> new TopOneOperator(spec, byEventTime));
+        "TopOne",
+        "the best row",
+        true,
+        rows,
+        marks,
+        tables::bestRows,
+        () -> new TopOneOperator(spec, byEventTime));
   }
 
   private Choice inWindows(int end, PlanContext context) {
@@ -184,6 +208,7 @@ record Ranking(
         false,
         StateLayout.of(spec.layout()),
         OpenWindows::afterWaiting,
+        new RankLayouts(input.columns())::bestInWindows,
         () -> new WindowTopNOperator(spec, end, new OpenWindows(windowing, zone)));
   }
 

@@ -71,7 +71,8 @@ public final class SortTranslator implements Translator {
         input.shape(),
         StateLayout.of(layout)
             .with("order", Ranking.describe(input, order, Ranking::storedForm))
-            .declare("sort", List.of(), "the rows that wait for ORDER BY " + shown),
+            .declare("sort", List.of(), "the rows that wait for ORDER BY " + shown)
+            .storing(new RankLayouts(input.columns())::sortedByTime),
         () -> new TimeSortOperator(spec));
   }
 

@@ -146,7 +146,11 @@ final class LookupJoins {
                 .formatted(
                     StateLayout.describe(found), StateLayout.describe(left.columns(identity))));
     return context.add(
-        name, List.of(input), shape, state.withRule(rule), () -> new LookupJoinOperator(spec));
+        name,
+        List.of(input),
+        shape,
+        state.withRule(rule).storing(() -> LookupJoinOperator.tables(found)),
+        () -> new LookupJoinOperator(spec));
   }
 
   private List<Key> keys(List<RexNode> terms) {

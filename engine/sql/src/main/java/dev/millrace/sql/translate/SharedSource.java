@@ -3,6 +3,7 @@ package dev.millrace.sql.translate;
 import dev.millrace.runtime.connector.EventTime;
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.graph.Node;
+import dev.millrace.runtime.layout.TableLayout;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.table.ChangeMode;
 import dev.millrace.runtime.table.Condition;
@@ -193,11 +194,13 @@ final class SharedSource {
     StoredColumns stored = new StoredColumns(stream.columns());
     StateDeclaration state =
         StateDeclaration.of(
-            "normalize",
-            stream.columns(key),
-            "the newest row for each key of table " + table.name(),
-            stored.schema(),
-            stored::check);
+                "normalize",
+                stream.columns(key),
+                "the newest row for each key of table " + table.name(),
+                stored.schema(),
+                stored::check)
+            .storing(
+                () -> List.of(TableLayout.values("rows", Column.stored(null, stream.columns()))));
     int node =
         draft.add(
             "Normalize(by: %s)".formatted(Expressions.names(stream.columns(key))),

@@ -183,14 +183,15 @@ final class Sinks {
         List.of(rows.keyedBy(key)),
         new Shape(rows.columns(), rows.updating(), List.of(ImmutableBitSet.of(key))),
         StateDeclaration.exact(
-            "materialize",
-            rows.columns(key),
-            "the rows that compete for each key of table " + table,
-            "rows of (%s), known by (%s), ON CONFLICT DO %s"
-                .formatted(
-                    StateLayout.describe(rows.columns()),
-                    StateLayout.describe(rows.columns(identity)),
-                    insert.onConflict())),
+                "materialize",
+                rows.columns(key),
+                "the rows that compete for each key of table " + table,
+                "rows of (%s), known by (%s), ON CONFLICT DO %s"
+                    .formatted(
+                        StateLayout.describe(rows.columns()),
+                        StateLayout.describe(rows.columns(identity)),
+                        insert.onConflict()))
+            .storing(() -> MaterializeOperator.tables(rows.columns())),
         () -> new MaterializeOperator(spec));
   }
 }

@@ -35,7 +35,8 @@ final class StateSpecs {
         now.toSchema(),
         stored -> check(node, Provenance.parse(stored)),
         stored -> isRenamed(node, Provenance.parse(stored)),
-        claim.input().retractors().stream().map(ids::of).toList());
+        claim.input().retractors().stream().map(ids::of).toList(),
+        () -> claim.declaration().layout().get().text());
   }
 
   private StateClaim claim(int node) {

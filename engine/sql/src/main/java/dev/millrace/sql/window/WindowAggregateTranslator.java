@@ -66,7 +66,12 @@ public final class WindowAggregateTranslator implements Translator {
             "WindowAggregate(" + windows.description() + "; " + plan.summary() + ")",
             List.of(plan.arranged().keyedBy(layout.keyColumns())),
             new Shape(columns, false, List.of(uniqueKey)),
-            plan.state("window-aggregate", windows.description()),
+            plan.state("window-aggregate", windows.description())
+                .storing(
+                    () ->
+                        sessions
+                            ? WindowLayouts.sessions(layout.aggregates())
+                            : WindowLayouts.slices(layout.aggregates(), spec)),
             () ->
                 sessions
                     ? SessionAggregation.operator(layout, spec)

@@ -76,7 +76,8 @@ public final class WindowFunctionTranslator implements Translator {
         List.of(input.keyedBy(keys)),
         new Shape(columns, input.updating(), List.of()),
         StateDeclaration.exact(
-            "session", input.columns(keys), "rows waiting in " + windows.description(), schema),
+                "session", input.columns(keys), "rows waiting in " + windows.description(), schema)
+            .storing(() -> WindowLayouts.sessionRows(input.columns())),
         () -> SessionAssignment.operator(types, keys, spec));
   }
 }

@@ -53,7 +53,8 @@ public final class FunctionState implements FunctionInitializationContext {
         stored -> check(stored, declared, keys, records));
   }
 
-  private record Declared(String shape, @Nullable Schema keys, List<Schema> records) {}
+  /** What a manifest holds as the schema of a step's state. */
+  public record Declared(String shape, @Nullable Schema keys, List<Schema> records) {}
 
   private static StateSpec.Verdict check(
       String storedText,

@@ -16,7 +16,7 @@ final class Accumulators {
     List<DataType> types = all.argumentTypes(call);
     if (all.storesValues(call)) {
       ValueShelf shelf = space.shelf(all.signature(call), true);
-      return call.kind().isOrderSensitive() || call.kind() == AggregateKind.SINGLE_VALUE
+      return keepsOrder(call)
           ? new ValueLog(call, types, all.retracting(), groups, shelf)
           : new ValueCounts(call, types, groups, shelf);
     }
@@ -25,14 +25,19 @@ final class Accumulators {
       case SUM, SUM0, AVG -> sum(call, types.get(0));
       case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> new Variance(call, types.get(0));
       default ->
-          types.get(0).layout() == Layout.LONG && isExtreme(call.kind())
+          isLongExtreme(call, types.get(0))
               ? new LongExtreme(call.kind() == AggregateKind.MAX)
               : new ChosenValue(call, types.get(0));
     };
   }
 
-  private static boolean isExtreme(AggregateKind kind) {
-    return kind == AggregateKind.MIN || kind == AggregateKind.MAX;
+  static boolean keepsOrder(AggregateSpec call) {
+    return call.kind().isOrderSensitive() || call.kind() == AggregateKind.SINGLE_VALUE;
+  }
+
+  static boolean isLongExtreme(AggregateSpec call, DataType type) {
+    return type.layout() == Layout.LONG
+        && (call.kind() == AggregateKind.MIN || call.kind() == AggregateKind.MAX);
   }
 
   private static Accumulator sum(AggregateSpec call, DataType type) {

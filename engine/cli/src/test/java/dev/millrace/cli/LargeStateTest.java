@@ -1,0 +1,15 @@
+package dev.millrace.cli;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LargeStateTest {
+  @TempDir Path folder;
+
+  @Test
+  void stateOfSeveralHeapsIsRescaledAndRecovered() throws Exception {
+    LargeStateJob job = new LargeStateJob(folder, 3 * (64L << 20));
+    job.growShrinkAndKill(index -> Workers.millrace(Workers.SMALL_JVM, "-Xmx64m"), "500ms");
+  }
+}
