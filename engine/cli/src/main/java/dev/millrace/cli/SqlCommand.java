@@ -3,6 +3,7 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.RefusedException;
+import dev.millrace.cli.progress.StandardStream;
 import dev.millrace.cli.shell.ScriptRunner;
 import dev.millrace.cli.shell.Shell;
 import dev.millrace.sql.script.ShellSession;
@@ -13,7 +14,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jline.nativ.CLibrary;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,7 +51,7 @@ final class SqlCommand implements Callable<Integer> {
     ScriptRunner runner =
         new ScriptRunner(
             session, terminal.out(), terminal.err(), terminal.status(), shutdown::isRequested);
-    boolean interactive = CLibrary.isatty(0) == 1 && CLibrary.isatty(1) == 1;
+    boolean interactive = StandardStream.INPUT.isTerminal() && StandardStream.OUTPUT.isTerminal();
     String piped = interactive ? "" : standardInput();
     if (!interactive) {
       shutdown.honour();

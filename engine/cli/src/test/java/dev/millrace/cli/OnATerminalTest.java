@@ -39,6 +39,12 @@ class OnATerminalTest {
           .contains("2 rows, stopped")
           .doesNotContain("running");
 
+      screen.enter("SELECT n AS tall FROM numbers;");
+      screen.await(text -> text.contains("shown), running"));
+      screen.press("C-c");
+      awaitPrompt(screen);
+      assertThat(screen.text()).containsOnlyOnce("| tall |").contains("+\n|    1 |\n|    2 |");
+
       screen.enter("SELECT 'a;b', mad FROM numbers;");
       screen.await(
           text ->
@@ -100,6 +106,7 @@ class OnATerminalTest {
       assertThat(screen.text().replace("^C", "").lines())
           .allMatch(line -> line.matches("\\+I\\[\\d+]|status 0|"));
     }
+    assertThat(home.toFile().list()).containsOnly("job.sql", "session.sh", "tmux.socket");
   }
 
   @Test

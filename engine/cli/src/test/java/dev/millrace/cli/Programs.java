@@ -24,12 +24,13 @@ final class Programs {
     return found.orElseThrow().toFile();
   }
 
-  /** The millrace command, from the classes under test. */
+  /** The millrace command, from the classes under test, with its temporary files in view. */
   static List<String> millrace() {
     return List.of(
         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
+        "-Djava.io.tmpdir=.",
         "--enable-native-access=ALL-UNNAMED",
         "-cp",
         System.getProperty("java.class.path"),

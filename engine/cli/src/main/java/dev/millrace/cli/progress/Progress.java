@@ -69,7 +69,7 @@ public final class Progress implements AutoCloseable {
         continue;
       }
       if (terminal) {
-        status.show(text.withBar(figures, status.columns() - 1));
+        status.show(text.withBar(figures, StandardStream.ERROR.columns() - 1));
       } else {
         status.print("Progress: " + text.plain(figures));
       }

@@ -4,9 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.jline.nativ.CLibrary;
 
 /**
  * The last line of the terminal on standard error, which other output passes above. It looks at the
@@ -17,10 +14,6 @@ public final class StatusLine {
   public static final StatusLine NONE = new StatusLine(OutputStream.nullOutputStream());
 
   private static final String ERASE = "\r\u001b[K";
-  private static final int STANDARD_OUTPUT = 1;
-  private static final int STANDARD_ERROR = 2;
-  private static final int FILE_TYPE = 0xF000;
-  private static final int PIPE = 0x1000;
 
   private final OutputStream err;
   private volatile boolean sharesOutput;
@@ -45,20 +38,14 @@ public final class StatusLine {
   /** Whether a line can be redrawn. The reader of a pipe may write to the terminal unannounced. */
   boolean open() {
     try {
-      if ("dumb".equals(System.getenv("TERM")) || CLibrary.isatty(STANDARD_ERROR) != 1) {
+      if ("dumb".equals(System.getenv("TERM")) || !StandardStream.ERROR.isTerminal()) {
         return false;
       }
-      sharesOutput = CLibrary.isatty(STANDARD_OUTPUT) == 1;
-      return ((int) Files.getAttribute(Path.of("/dev/fd/1"), "unix:mode") & FILE_TYPE) != PIPE;
+      sharesOutput = StandardStream.OUTPUT.isTerminal();
+      return !StandardStream.OUTPUT.isPipe();
     } catch (IOException | LinkageError unknown) {
       return false;
     }
-  }
-
-  int columns() {
-    CLibrary.WinSize size = new CLibrary.WinSize();
-    CLibrary.ioctl(STANDARD_ERROR, CLibrary.TIOCGWINSZ, size);
-    return size.ws_col > 0 ? size.ws_col : 80;
   }
 
   /** Empty text removes the line. */

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 /** Evaluates the rules that a CRD gives in the Common Expression Language. */
 final class CelRules {
   private static final Cel CEL =
-      CelFactory.standardCelBuilder()
+      CelFactory.plannerCelBuilder()
           .setOptions(CelOptions.current().enableHeterogeneousNumericComparisons(true).build())
           .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
           .addVar("self", SimpleType.DYN)

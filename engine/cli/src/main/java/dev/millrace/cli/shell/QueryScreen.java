@@ -17,8 +17,8 @@ import org.jline.utils.InfoCmp.Capability;
 
 /** Runs one statement's job on a terminal, with its result redrawn in place. */
 final class QueryScreen {
-  /** The frame, the titles, the summary and the cursor's line. */
-  private static final int OTHER_LINES = 6;
+  /** The frame, titles, summary and cursor, and the top line: clearing from there scrolls tmux. */
+  private static final int OTHER_LINES = 7;
 
   private static final int PRINTED_ROWS = 1000;
 

@@ -88,7 +88,8 @@ final class SqlEditing implements Parser, Highlighter, Completer {
     for (String name : words) {
       boolean plain = PLAIN_NAME.matcher(name).matches() && !isKeyword(name);
       String typed = plain ? name : "`" + name.replace("`", "``") + "`";
-      candidates.add(new Candidate(typed, Cells.printable(name), null, null, null, null, true));
+      candidates.add(
+          new Candidate(typed, Cells.printable(name), null, null, null, null, wantsTable));
     }
     if (!wantsTable && !line.word().isEmpty() && !before.endsWith(".")) {
       Set<String> language = new TreeSet<>(KEYWORDS);

@@ -9,6 +9,7 @@ import dev.millrace.runtime.network.Token;
 import dev.millrace.runtime.util.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -39,7 +40,6 @@ public final class PageServer implements AutoCloseable {
     }
   }
 
-  private static final String ADDRESS = "127.0.0.1";
   private static final String BEARER = "Bearer ";
   private static final String D3 = "/META-INF/resources/webjars/d3/7.9.0/dist/d3.min.js";
   private static final int THREADS = 2;
@@ -71,14 +71,15 @@ public final class PageServer implements AutoCloseable {
     this.source = source;
     // Without a limit, silent callers would hold every thread for good.
     System.setProperty("sun.net.httpserver.maxReqTime", "10");
-    server = HttpServer.create(new InetSocketAddress(ADDRESS, port), 0);
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
     server.createContext("/", this::serve);
     server.setExecutor(threads);
     server.start();
   }
 
   public String url() {
-    return "http://" + ADDRESS + ":" + server.getAddress().getPort() + "/";
+    return "http://127.0.0.1:" + server.getAddress().getPort() + "/";
   }
 
   @Override
