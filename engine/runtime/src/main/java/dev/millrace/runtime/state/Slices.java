@@ -4,7 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One table for each slice of time, so that a window's state is read together and dropped at once.
- * A slice is named by a number, such as its end.
+ * A slice is named by a number, such as its end. It exists until it is dropped, but a restore may
+ * lose one that is empty, or add one.
  */
 public interface Slices<T> {
   /** Means that there is no such slice. */

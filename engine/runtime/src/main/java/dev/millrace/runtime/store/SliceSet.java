@@ -98,7 +98,13 @@ final class SliceSet {
     lent.values().removeIf(table -> table.get() == null);
     for (Iterator<Tiered> tables = awake.values().iterator(); tables.hasNext(); ) {
       Tiered table = tables.next();
-      if (!table.isWhole() && table.memory().isEmpty() && !table.memory().hasRemovals()) {
+      if (table.isWhole() || !table.memory().isEmpty() || table.memory().hasRemovals()) {
+        continue;
+      }
+      if (!((TieredEntries<?>) table).hasAnyInFiles()) {
+        // An empty slice stays open, and the files would not remember it.
+        table.becomeWhole();
+      } else {
         long slice = Objects.requireNonNull(table.id.slice());
         tables.remove();
         tiers.leave(table);

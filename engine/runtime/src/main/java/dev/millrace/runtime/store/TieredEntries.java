@@ -59,6 +59,11 @@ abstract class TieredEntries<T extends Table> extends Tiered implements ValueCur
     return overlay.next();
   }
 
+  /** Whether there is an entry that only the files have. */
+  final boolean hasAnyInFiles() {
+    return overlay != null && MergedScan.ofAll(overlay).countOnlyInFiles(1) > 0;
+  }
+
   public final Key key() {
     return overlay == null ? memory.key() : overlay.key();
   }

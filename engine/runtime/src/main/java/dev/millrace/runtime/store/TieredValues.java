@@ -24,8 +24,7 @@ final class TieredValues extends TieredEntries<HashValues> implements ValueTable
 
   @Override
   public boolean isEmpty() {
-    return memory.isEmpty()
-        && (overlay == null || MergedScan.ofAll(overlay).countOnlyInFiles(1) == 0);
+    return memory.isEmpty() && !hasAnyInFiles();
   }
 
   @Override

@@ -155,6 +155,19 @@ class SpillTest {
   }
 
   @Test
+  void anEmptySliceStaysOpenThroughASpill() throws IOException {
+    Slices<ValueTable> slices = state.valueSlices("slices");
+    for (int slice = 0; slice < 100; slice++) {
+      slices.getOrCreate(slice);
+    }
+    state.tiers.spill();
+    state.tiers.putIdleToSleep();
+    for (int slice = 0; slice < 100; slice++) {
+      assertThat(slices.ceiling(slice)).isEqualTo(slice);
+    }
+  }
+
+  @Test
   void anIdleStateGivesWayAndABlockedOneHoldsNobodyUp() {
     try (OperatorState other = OperatorState.keyed(local, 16, () -> 0)) {
       Numbers.fill(other.values("values", 0), 4000);
