@@ -7,6 +7,7 @@ import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.network.Token;
+import dev.millrace.runtime.page.PageContent;
 import dev.millrace.runtime.state.StateOptions;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
@@ -53,6 +54,10 @@ final class TestWorker implements AutoCloseable {
 
   WorkerStatus status() throws Exception {
     return Json.read(call(ControlApi.STATUS, null, TOKEN).body(), WorkerStatus.class);
+  }
+
+  PageContent page() throws InterruptedException {
+    return worker.page();
   }
 
   /** Posts a request that expects the current assignment, and returns the HTTP status. */

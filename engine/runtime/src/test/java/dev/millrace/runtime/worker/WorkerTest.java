@@ -11,6 +11,7 @@ import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.control.WorkerStatus.State;
 import dev.millrace.runtime.log.JobLog;
+import dev.millrace.runtime.log.Timeline;
 import dev.millrace.runtime.network.Greeting;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.util.Json;
@@ -48,11 +49,16 @@ class WorkerTest extends WorkerFixture {
     until(() -> first.status().state() == State.RECOVERING);
     start("a", 1);
     feed(40_000);
+    assertThat(first.page().errors()).isNotEmpty();
 
     job.available.set(50_000);
     first.close();
     TestWorker replacement = start("a", 0);
     feed(60_000);
+    List<Timeline.Handover> handovers = replacement.page().handovers();
+    assertThat(handovers).extracting(Timeline.Handover::parallelism).containsExactly(1, 3);
+    assertThat(handovers.get(1).resumedAt() - handovers.get(1).pausedAt())
+        .isEqualTo(replacement.status().job().pauseMillis());
 
     TestWorker upgraded = start("b", 0);
     start("b", 1);
