@@ -6,41 +6,27 @@ import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.snapshot.LiveEntry;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.state.StateStore;
-import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a table that is in memory: the cursor, scans, expiry and compaction. A subclass says
- * how records are found and chained. Records other than the cursor's move or expire only in {@link
- * #begin}.
+ * The part of a table that is in memory: its cursor, scans and expiry. Records other than the
+ * cursor's move or expire only in {@link #begin}.
  */
-abstract class Table {
+abstract class Table extends TableRecords {
   private static final byte[] NO_BYTES = {};
   private static final int[] NO_ANCHORS = {};
   private static final int SWEPT_PER_INSERT = 4;
   private static final int PAGES_PER_STEP = 32;
 
-  final boolean stamped;
   final Probe probe = new Probe();
-  Arena arena;
-
-  /** Finds each key's anchor; for timers, each timer. */
-  HashIndex index = new HashIndex();
 
   /** The record under the cursor, or NONE. */
   int current;
 
-  private final int links;
-  private final Workspace workspace;
   private final Key keyView = new Key();
   private final ByteReader valueView = new ByteReader();
   private byte[] valueArray = NO_BYTES;
   private int valueOffset;
   private int valueLength;
-  private long entries;
-
-  /** The removed entries of which a file may hold a version. */
-  private @Nullable EntrySet removals;
 
   /** Whether a removal has undone what {@link #find} noted for {@link #link}. */
   private boolean searchIsStale;
@@ -63,62 +49,13 @@ abstract class Table {
 
   private long oldestInSweep = Long.MIN_VALUE;
 
-  /**
-   * @param links how many link fields a record has
-   */
   Table(int links, boolean stamped, Workspace workspace) {
-    this.links = links;
-    this.stamped = stamped;
-    this.workspace = workspace;
-    this.arena = newArena();
-  }
-
-  /** The record that the probe names, whose key is also given, or NONE. */
-  abstract int find(Key key);
-
-  /** Enters a new record, which the probe names and which {@link #find} last missed. */
-  abstract void link(int address);
-
-  abstract void unlink(int address);
-
-  /** Points all that led to a record at its copy. */
-  abstract void relink(int from, int to);
-
-  /** Looks for an entry without moving the cursor. */
-  abstract boolean contains(Probe sought);
-
-  /** Of the records of one key, the index finds the anchor. */
-  boolean isAnchor(int address) {
-    return true;
-  }
-
-  int first(int anchor) {
-    return anchor;
-  }
-
-  /** The next record of the same key. */
-  int after(int address) {
-    return NONE;
+    super(links, stamped, workspace);
   }
 
   /** The record after this one in a scan of its key. */
   int step(int address) {
     return after(address);
-  }
-
-  long sizeInBytes() {
-    return arena.sizeInBytes()
-        + index.sizeInBytes()
-        + (removals == null ? 0 : removals.sizeInBytes());
-  }
-
-  final long changedEntries() {
-    return arena.isTracked() ? arena.marked() : entries;
-  }
-
-  /** For when all that the table holds is on its way into a file. */
-  final void track() {
-    arena.track();
   }
 
   final long timeToLive() {
@@ -127,10 +64,6 @@ abstract class Table {
 
   final boolean isScanning() {
     return scanning;
-  }
-
-  final long entries() {
-    return entries;
   }
 
   final void setTimeToLive(long millis) {
@@ -149,10 +82,6 @@ abstract class Table {
     entries = 0;
     sweepHand = 0;
     release();
-  }
-
-  final boolean isEmpty() {
-    return entries == 0;
   }
 
   final byte[] valueArray() {
@@ -353,31 +282,6 @@ abstract class Table {
     noteRemoval(probe.key(keyView), probe.subkey(new ByteReader()));
   }
 
-  final boolean hasRemovals() {
-    return removals != null;
-  }
-
-  final boolean isRemoved(Probe sought) {
-    return removals != null && removals.contains(sought);
-  }
-
-  /** The removals since the last call. Only a table that reads from files needs them any longer. */
-  final @Nullable ChosenRecords takeRemovals(boolean forget) {
-    ChosenRecords taken = null;
-    if (removals != null && removals.changedEntries() > 0) {
-      taken = removals.arena.freeze(false);
-      removals.track();
-    }
-    if (forget) {
-      forgetRemovals();
-    }
-    return taken;
-  }
-
-  final void forgetRemovals() {
-    removals = null;
-  }
-
   /** Fills an empty table of another layout, which takes this one's place. */
   final <T extends Table> T moveTo(T successor) {
     Table target = successor;
@@ -401,49 +305,9 @@ abstract class Table {
     return successor;
   }
 
-  /** Visits the anchors in the order in which they lie in memory. */
-  final void forEachAnchor(IntConsumer action) {
-    new ChosenRecords(arena, null)
-        .forEach(
-            address -> {
-              if (isAnchor(address)) {
-                action.accept(address);
-              }
-            });
-  }
-
-  final Key keyOf(int address, Key view) {
-    byte[] page = arena.page(address);
-    int at = Records.offset(address);
-    return view.point(page, arena.keyOffset(page, at), arena.keyLength(page, at));
-  }
-
-  final ByteReader subkeyOf(int address, ByteReader view) {
-    byte[] page = arena.page(address);
-    int at = Records.offset(address);
-    return view.point(page, arena.subkeyOffset(page, at), arena.subkeyLength(page, at));
-  }
-
-  final void delete(int address) {
-    if (arena.isStored(address)) {
-      noteRemoval(keyOf(address, new Key()), subkeyOf(address, new ByteReader()));
-    }
-    unlink(address);
-    arena.free(address);
-    entries--;
-  }
-
   private void deleteAtProbe(int address) {
     delete(address);
     searchIsStale = true;
-  }
-
-  private void noteRemoval(Key key, ByteReader subkey) {
-    if (removals == null) {
-      removals = new EntrySet(workspace);
-    }
-    removals.seekRecord(key, subkey.array(), subkey.position(), subkey.remaining());
-    removals.edit(0);
   }
 
   /** Ends the seek or scan. */
@@ -485,19 +349,6 @@ abstract class Table {
     }
   }
 
-  private int move(int address, int length) {
-    int copy = arena.copy(address, length);
-    relink(address, copy);
-    arena.free(address);
-    return copy;
-  }
-
-  private void compactPage() {
-    for (int at = arena.firstIn(arena.victim()); at != NONE; at = arena.nextInPage(at)) {
-      move(at, arena.valueLength(arena.page(at), Records.offset(at)));
-    }
-  }
-
   private boolean isExpired(int address) {
     return ttlMillis != StateStore.FOREVER && isExpiredAt(arena.stamp(address));
   }
@@ -526,10 +377,5 @@ abstract class Table {
       }
     }
     return seen;
-  }
-
-  private Arena newArena() {
-    int fixedBytes = links * Integer.BYTES + (stamped ? Long.BYTES : 0);
-    return new Arena(fixedBytes, workspace);
   }
 }
