@@ -4,13 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.runtime.checkpoint.SnapshotStore;
+import dev.millrace.runtime.control.ControlApi;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.storage.StorageProvider;
 import dev.millrace.testservers.S3Server;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -102,6 +108,15 @@ class S3RecoveryLongTest {
     String watch = file < FILES - 1 ? "'source.monitor-interval' = '1 s', " : "";
     Files.writeString(
         folder.resolve("job.sql"), TABLES.replace("'source.split", watch + "'source.split") + JOB);
+    launch(
+        Map.of(),
+        "run",
+        "job.sql",
+        "--state-dir=" + server.uri("state"),
+        "--parallelism=" + parallelism);
+  }
+
+  private void launch(Map<String, String> variables, String... arguments) throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -109,15 +124,13 @@ class S3RecoveryLongTest {
                 "-XX:+UseSerialGC",
                 "-cp",
                 System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "run",
-                "job.sql",
-                "--state-dir=" + server.uri("state"),
-                "--parallelism=" + parallelism)
+                Main.class.getName())
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()));
+    builder.command().addAll(List.of(arguments));
     builder.environment().putAll(server.environment());
+    builder.environment().putAll(variables);
     process = builder.start();
   }
 
@@ -202,11 +215,49 @@ class S3RecoveryLongTest {
   }
 
   @Test
-  void eachMishapGetsOneMessageWithoutTheSecret() throws IOException {
-    String closed;
+  void aWorkersStatusAnswersPromptlyAndNamesAnUnreachableBucket() throws Exception {
+    String closed = "http://127.0.0.1:" + freePort();
+    int port = freePort();
+    Files.writeString(folder.resolve("job.sql"), TABLES + "INSERT INTO rolled VALUES (1);");
+    launch(
+        Map.of(ControlApi.TOKEN_VARIABLE, "token", "AWS_ENDPOINT_URL", closed),
+        "worker",
+        "--program=job.sql",
+        "--storage=" + server.uri("worker"),
+        "--resource=a",
+        "--revision=b",
+        "--index=0",
+        "--control-port=" + port,
+        "--data-port=0");
+    HttpRequest status =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + ControlApi.STATUS))
+            .header("Authorization", "Bearer token")
+            .timeout(Duration.ofSeconds(10))
+            .build();
+    HttpClient client = HttpClient.newHttpClient();
+    await(
+        () -> {
+          try {
+            return client
+                .send(status, HttpResponse.BodyHandlers.ofString())
+                .body()
+                .contains(closed + " is out of reach");
+          } catch (ConnectException starting) {
+            return false;
+          }
+        });
+    await(() -> log().contains(closed + " is out of reach"));
+  }
+
+  private static int freePort() throws IOException {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      closed = "http://127.0.0.1:" + socket.getLocalPort();
+      return socket.getLocalPort();
     }
+  }
+
+  @Test
+  void eachMishapGetsOneMessageWithoutTheSecret() throws IOException {
+    String closed = "http://127.0.0.1:" + freePort();
     Map<String, String> messages =
         Map.of(
             "-Ds3.endpoint=" + closed,

@@ -240,7 +240,7 @@ public final class S3Server implements AutoCloseable {
     List<ServerSocket> sockets = new ArrayList<>();
     try {
       while (sockets.size() < count) {
-        sockets.add(new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK)));
+        sockets.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
       }
       return sockets.stream().map(ServerSocket::getLocalPort).toList();
     } finally {

@@ -53,6 +53,7 @@ public final class Worker implements AutoCloseable {
   private final Chores chores = new Chores();
   private final RecentErrors errors = new RecentErrors();
   private final Actions actions = new Actions();
+  private final PromptView promptView;
   private final ControlServer control;
   private volatile Standing standing = new Standing(State.STARTING, null, Assignment.NONE);
   private volatile @Nullable Participant participant;
@@ -70,6 +71,7 @@ public final class Worker implements AutoCloseable {
     Origins origins = new Origins(storage, opener);
     this.preparer = new Preparer(identity, log, origins);
     this.storageWork = new StorageWork(identity, log, origins);
+    this.promptView = new PromptView(storage.describe(""));
     this.control = new ControlServer(identity, actions);
   }
 
@@ -120,6 +122,7 @@ public final class Worker implements AutoCloseable {
   @Override
   public void close() {
     control.close();
+    promptView.close();
     chores.close();
   }
 
@@ -166,7 +169,7 @@ public final class Worker implements AutoCloseable {
       String problem = ofRequest != null ? ofRequest : now.problem();
       JobView job = null;
       try {
-        job = view();
+        job = promptView.get(this::view);
         JobSetup setup = planned;
         if (problem == null && setup != null && now.state() == State.RUNNING) {
           problem = job.overdue(setup.settings().checkpointInterval(), System.currentTimeMillis());
