@@ -10,7 +10,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "completion",
-    description = "Prints a completion script for bash and zsh.",
+    description = "Prints a completion script for bash.",
     footerHeading = "%nExample:%n",
     footer = "  source <(millrace completion)")
 final class CompletionCommand implements Runnable {
