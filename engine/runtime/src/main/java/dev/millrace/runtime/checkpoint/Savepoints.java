@@ -63,7 +63,11 @@ public final class Savepoints {
     storage.createIfAbsent((request.retain() > 0 ? SCHEDULED : KEPT) + "/" + name, out -> {});
     SnapshotStore origin = new SnapshotStore(storage);
     SnapshotStore target = new SnapshotStore(folder(name));
-    Manifest copy = target.copyFiles(origin, origin.read(snapshot.path()).withoutPending(), 0, 0);
+    // Under any lower claim, the running one would collect the copy while it is being written.
+    long claim = SnapshotStore.claimOf(snapshot.path());
+    Manifest copy =
+        target.copyFiles(
+            origin, origin.read(snapshot.path()).withoutPending(), snapshot.id(), claim);
     // If another worker was faster, its manifest stands, and this copy goes with the leftovers.
     target.create(MANIFEST, copy);
     Set<String> needed =

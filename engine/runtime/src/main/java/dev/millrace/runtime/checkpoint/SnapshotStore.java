@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Names, writes, reads and copies the snapshots in a job's storage. */
@@ -28,6 +29,9 @@ public final class SnapshotStore {
 
   /** Every file of a snapshot has the snapshot's id and its claim in its name. */
   private static final Pattern TAG = Pattern.compile("\\d{1,18}-claim(\\d{1,18})");
+
+  /** What a process leaves that dies while it writes the log entry with that number. */
+  private static final Pattern UNFINISHED_ENTRY = Pattern.compile("(\\d{18})\\.");
 
   private final Storage storage;
 
@@ -141,8 +145,11 @@ public final class SnapshotStore {
     Map<String, Long> claims = new HashMap<>();
     for (String folder : List.of(MANIFESTS, STATE, FileStorage.SCRATCH)) {
       for (String name : storage.list(folder)) {
+        Matcher entry = UNFINISHED_ENTRY.matcher(name);
         if (TAG.matcher(name).find()) {
           claims.put(folder + "/" + name, claimOf(name));
+        } else if (entry.lookingAt()) {
+          claims.put(folder + "/" + name, Long.valueOf(entry.group(1)));
         }
       }
     }

@@ -36,6 +36,10 @@ public final class Crew {
     wakeUp();
   }
 
+  public boolean has(int worker) {
+    return members.get(worker) != null;
+  }
+
   public void report(Report report) {
     if (report instanceof Report.Measured measured) {
       survey.answer(measured.round(), measured.figures());

@@ -41,6 +41,7 @@ final class Duty {
   private final Consumer<Standing> standing;
 
   private long followedClaim;
+  private long ledClaim;
   private long assignment = Assignment.NONE;
   private @Nullable String trouble;
   private long backOffMillis;
@@ -67,10 +68,7 @@ final class Duty {
         act(watch.tail());
       } catch (FencedException fenced) {
         LOG.info(fenced.getMessage());
-        show(State.STANDBY, null);
-        // If the taker is a second worker 0, claiming back at once would start a fight.
-        awaitSilence(
-            LONGEST_BACK_OFF_MILLIS + 3 * setup.settings().checkpointInterval().toMillis());
+        giveWay();
       } catch (IOException | RuntimeException e) {
         if (Thread.interrupted()) {
           throw new InterruptedException();
@@ -89,7 +87,9 @@ final class Duty {
     }
     boolean assigned = job.mayClaim(identity.resource(), identity.revision());
     if (assigned && identity.index() == 0) {
-      if (fits(tail)) {
+      if (isReplaced(job)) {
+        giveWay();
+      } else if (fits(tail)) {
         coordinate();
       }
       return;
@@ -98,6 +98,9 @@ final class Duty {
       publishAtRest(tail);
       return;
     }
+    // Only a coordinator hears of checkpoints. For any other worker, a readable log ends trouble.
+    trouble = null;
+    backOffMillis = 0;
     show(job.finished() && identity.index() == 0 ? State.FINISHED : State.STANDBY, null);
     Claim claim = job.claim();
     if (!(assigned
@@ -107,6 +110,22 @@ final class Duty {
         && follow(claim))) {
       watch.pause();
     }
+  }
+
+  /** A worker 0 that wakes from a freeze finds its workers gone before it finds the log changed. */
+  private boolean isReplaced(JobState job) {
+    Claim claim = job.claim();
+    return ledClaim > assignment
+        && claim != null
+        && claim.number() > ledClaim
+        && !claim.address().equals(participant.address());
+  }
+
+  /** If the taker is a second worker 0, claiming back at once would start a fight. */
+  private void giveWay() throws InterruptedException {
+    ledClaim = 0;
+    show(State.STANDBY, null);
+    awaitSilence(LONGEST_BACK_OFF_MILLIS + 3 * setup.settings().checkpointInterval().toMillis());
   }
 
   /** Throws if the program could not start from the log as it stands; false to look again. */
@@ -168,6 +187,7 @@ final class Duty {
       return;
     }
     assignment = ownership.assignment().number();
+    ledClaim = ownership.claim();
     show(trouble == null ? State.DEPLOYING : State.RECOVERING, trouble);
     Coordinator.Outcome outcome =
         participant.lead(
@@ -202,11 +222,12 @@ final class Duty {
     switch (failure.kind()) {
       case PASSING -> {
         show(State.RECOVERING, trouble);
-        watch.awaitChange(entry -> entry.state().assignmentNumber(), backOffMillis);
+        watch.await(entry -> entry.state().assignmentNumber() != assignment, backOffMillis);
       }
       case REFUSED, DAMAGED -> {
         show(failure.kind() == Failure.Kind.REFUSED ? State.REFUSED : State.FAILED, trouble);
-        watch.awaitChange(LogEntry::number, backOffMillis);
+        long seen = watch.seen();
+        watch.await(entry -> entry.number() != seen, backOffMillis);
       }
     }
   }
@@ -214,8 +235,9 @@ final class Duty {
   /** Waits until the assignment changes, or the log has stood still for so long. */
   private void awaitSilence(long millis) throws InterruptedException {
     try {
-      while (log.tail().state().assignmentNumber() == assignment) {
-        if (!watch.awaitChange(LogEntry::number, millis)) {
+      while (watch.tail().state().assignmentNumber() == assignment) {
+        long seen = watch.seen();
+        if (!watch.await(entry -> entry.number() != seen, millis)) {
           return;
         }
       }

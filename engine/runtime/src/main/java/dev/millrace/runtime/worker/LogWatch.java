@@ -6,7 +6,7 @@ import dev.millrace.runtime.log.LogEntry;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ToLongFunction;
+import java.util.function.Predicate;
 
 /**
  * Looks at the job log: often while the job is changing hands, since that wait is part of the
@@ -36,6 +36,11 @@ final class LogWatch {
     return tail;
   }
 
+  /** The number of the entry that was read last. */
+  long seen() {
+    return seen;
+  }
+
   void hurry() {
     hurryUntil = System.nanoTime() + HURRY_NANOS;
   }
@@ -53,14 +58,14 @@ final class LogWatch {
     }
   }
 
-  /** Returns false if that aspect of the log stayed the same, or unreadable, for the whole time. */
-  boolean awaitChange(ToLongFunction<LogEntry> aspect, long millis) throws InterruptedException {
+  /** Returns false if the log was not as wanted, or unreadable, for the whole time. */
+  boolean await(Predicate<LogEntry> wanted, long millis) throws InterruptedException {
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
     try {
-      long before = aspect.applyAsLong(tail());
+
       while (System.nanoTime() - deadline < 0) {
         pause();
-        if (aspect.applyAsLong(tail()) != before) {
+        if (wanted.test(tail())) {
           return true;
         }
       }

@@ -43,6 +43,7 @@ final class Participant implements AutoCloseable {
   private final JobMetrics metrics;
   private final String fingerprint;
   private final Transport transport;
+  private final Callers callers = new Callers();
   private volatile @Nullable Lead lead;
   private volatile @Nullable Peers peers;
   private volatile boolean hasTakenPart;
@@ -172,7 +173,8 @@ final class Participant implements AutoCloseable {
     }
     if (current == null
         || current.ownership.claim() != caller.claim()
-        || caller.purpose() != Purpose.COORDINATION) {
+        || caller.purpose() != Purpose.COORDINATION
+        || isSpare(caller, current.coordinator.crew())) {
       // Callers that are a moment early or late are normal, and try again.
       connection.close();
       return messages(Report.class, report -> {}, () -> {});
@@ -181,6 +183,14 @@ final class Participant implements AutoCloseable {
     current.followers.add(connection);
     crew.join(worker, caller.address(), command -> connection.send(Json.write(command)));
     return messages(Report.class, crew::report, () -> crew.report(Report.Failed.lost(worker)));
+  }
+
+  /**
+   * A new process ends the claim of the one that it replaces, which may hang. But it does so only
+   * once, or two live ones in one place would end every claim.
+   */
+  private boolean isSpare(Greeting caller, Crew crew) {
+    return !callers.isNew(caller.worker(), caller.address()) && crew.has(caller.worker());
   }
 
   private Greeting greeting(Purpose purpose, long claim) {

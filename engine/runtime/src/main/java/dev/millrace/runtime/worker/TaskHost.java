@@ -102,6 +102,10 @@ final class TaskHost implements AutoCloseable {
 
   private void deploy(Command.Deploy deployment) {
     Topology topology = setup.topology(deployment.parallelism());
+    // What earlier claims wrote for checkpoints that never completed would stay for good.
+    setup
+        .localState()
+        .keepOnly(deployment.restored().stream().flatMap(state -> state.files().stream()).toList());
     TaskEnvironment environment =
         new TaskEnvironment(
             topology,
@@ -174,9 +178,9 @@ final class TaskHost implements AutoCloseable {
       peers.close();
     }
     try {
-      long deadline = System.currentTimeMillis() + CANCEL_MILLIS;
+      long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CANCEL_MILLIS);
       for (Task task : tasks) {
-        task.awaitEnd(Math.max(1, deadline - System.currentTimeMillis()));
+        task.awaitEnd(Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
       }
       background.shutdownNow();
       background.awaitTermination(CANCEL_MILLIS, TimeUnit.MILLISECONDS);

@@ -1,0 +1,264 @@
+package dev.millrace.benchmarks.faults;
+
+import dev.millrace.benchmarks.faults.inside.Mishaps;
+import dev.millrace.runtime.checkpoint.SnapshotStore;
+import dev.millrace.runtime.control.WorkerStatus;
+import dev.millrace.runtime.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses and injects faults, a round at a time. The seed fixes its choices, but not the processes'
+ * timing.
+ */
+final class Nemesis {
+  private final Random random;
+  private final Fleet fleet;
+  private final Pilot pilot;
+  private final Tally tally;
+  private final Storage storage;
+  private final Feeder feeder;
+  private final Map<String, Surroundings.Restart> restarts;
+  private final Shape shape;
+
+  /**
+   * How large and how costly a run is.
+   *
+   * @param deadlyPercent the share of rounds that cost a process or restart a server
+   */
+  record Shape(int mostParallelism, int deadlyPercent) {}
+
+  Nemesis(
+      Random random,
+      Fleet fleet,
+      Pilot pilot,
+      Tally tally,
+      Storage storage,
+      Feeder feeder,
+      Map<String, Surroundings.Restart> restarts,
+      Shape shape) {
+    this.random = random;
+    this.fleet = fleet;
+    this.pilot = pilot;
+    this.tally = tally;
+    this.storage = storage;
+    this.feeder = feeder;
+    this.restarts = restarts;
+    this.shape = shape;
+  }
+
+  /** Begins and ends with a job that runs as it should. */
+  void round() throws IOException, InterruptedException {
+    if (random.nextInt(4) == 0) {
+      feeder.flood();
+      tally.note("flood");
+    }
+    switch (random.nextInt(10)) {
+      case 0 -> damage();
+      case 1 -> churn();
+      default -> strikeAt(pick(List.of(Moment.values())));
+    }
+    pilot.settle();
+  }
+
+  /** A coordinator that was about to log a checkpoint wakes after another has published. */
+  void overtake() throws IOException, InterruptedException {
+    Fleet.Goal from = pilot.goal();
+    Fleet.Member stale = fleet.member(from.revision(), 0);
+    stale.order(Moment.CHECKPOINT.trap(false));
+    pilot.await("a checkpoint", job -> stale.isHeld());
+    stale.freeze(true);
+    pilot.aim(new Fleet.Goal(other(from.revision()), from.parallelism(), true));
+    pilot.settle();
+    stale.freeze(false);
+    stale.order("release false");
+    tally.fault("freeze of a coordinator, which wakes after a handover");
+    pilot.settle();
+  }
+
+  /** Kills one worker of a healthy job, and times the return of output. */
+  void killAndTime() throws IOException, InterruptedException {
+    Fleet.Goal goal = pilot.goal();
+    int index = random.nextInt(fleet.workers(goal.parallelism()));
+    fleet.member(goal.revision(), index).kill();
+    tally.fault(index == 0 ? "kill of a coordinator" : "kill of a worker");
+    long began = System.nanoTime();
+    fleet.replace(goal.revision(), index);
+    // A checkpoint that was complete before the kill may still be logged.
+    pilot.await("the replacement", job -> fleet.member(goal.revision(), index).status() != null);
+    pilot.settle();
+    tally.resumed(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+  }
+
+  private void strikeAt(Moment moment) throws IOException, InterruptedException {
+    Fleet.Goal from = pilot.goal();
+    Fleet.Goal to = moment.inHandover ? move(false) : from;
+    Fleet.Goal place = moment.isInSuccessor() ? to : from;
+    Fleet.Member held = fleet.member(place.revision(), 0);
+    long assignment = pilot.job().assignmentNumber();
+    boolean afterwards = random.nextBoolean();
+    pilot.aim(to);
+    if (moment == Moment.CONFIRM || moment == Moment.RESTORE) {
+      held.order(Moment.CLAIM.trap(true));
+      pilot.await(
+          "the next claim",
+          job ->
+              held.isHeld()
+                  || (job.assignmentNumber() != assignment && job.placement().confirmed()));
+      held.order("release false");
+    }
+    held.order(moment.trap(afterwards));
+    // Some moments do not come in every checkpoint.
+    long limit = pilot.job().nextSnapshotId() + 3;
+    pilot.await(
+        moment.name(),
+        job -> held.isHeld() || (pilot.hasArrived(job) && job.nextSnapshotId() > limit));
+    if (!held.isHeld()) {
+      held.order("release false");
+      return;
+    }
+    tally.note("at " + moment);
+    for (int count = random.nextInt(3); count > 0; count--) {
+      unsettle(random.nextBoolean() ? from : to);
+    }
+    boolean deadly = random.nextInt(100) < shape.deadlyPercent;
+    if (deadly) {
+      destroy(place, held);
+    } else {
+      tally.fault(
+          afterwards && moment.trap(true).contains("after")
+              ? "storage error after the effect"
+              : "storage error before the effect");
+      held.order("release true");
+    }
+  }
+
+  /** Trouble that costs no process. */
+  private void unsettle(Fleet.Goal among) {
+    Fleet.Member member =
+        fleet.member(among.revision(), random.nextInt(fleet.workers(among.parallelism())));
+    if (random.nextInt(4) == 0) {
+      member.order("clock " + pick(List.of(-86_400_000, -5000, 5000, 7_200_000)));
+      tally.fault("clock jump");
+    } else {
+      member.order(pick(List.of(Mishaps.Spell.values())) + " " + (50 + random.nextInt(500)));
+    }
+  }
+
+  private void destroy(Fleet.Goal place, Fleet.Member held)
+      throws IOException, InterruptedException {
+    int index = random.nextInt(fleet.workers(place.parallelism()));
+    Fleet.Member victim = fleet.member(place.revision(), index);
+    String role = index == 0 ? "coordinator" : "worker";
+    int kind = random.nextInt(restarts.isEmpty() ? 2 : 4);
+    if (kind == 0) {
+      victim.kill();
+      tally.fault("kill of a " + role);
+      fleet.replace(place.revision(), index);
+      held.order("release false");
+    } else if (kind == 1) {
+      victim.freeze(true);
+      fleet.replace(place.revision(), index);
+      held.order("release false");
+      Fleet.Member replacement = fleet.member(place.revision(), index);
+      pilot.await("the replacement", job -> hasPlanned(replacement.status()));
+      Thread.sleep(random.nextInt(2000));
+      victim.freeze(false);
+      tally.fault("freeze of a " + role + ", which wakes beside its replacement");
+      pilot.settle();
+      victim.kill();
+    } else {
+      String server = pick(List.copyOf(restarts.keySet()));
+      held.order("release false");
+      Objects.requireNonNull(restarts.get(server)).run();
+      tally.fault("restart of the " + server);
+    }
+  }
+
+  /** Goals that follow one another before any is confirmed, with and without savepoints. */
+  private void churn() throws IOException, InterruptedException {
+    for (int count = 2 + random.nextInt(3); count > 0; count--) {
+      if (random.nextInt(3) == 0) {
+        suspend(random.nextBoolean());
+      }
+      long before = pilot.job().assignmentNumber();
+      pilot.aim(move(random.nextBoolean()));
+      unsettle(pilot.goal());
+      pilot.await("an assignment", job -> job.assignmentNumber() != before);
+      tally.fault("handover in quick succession");
+    }
+  }
+
+  /**
+   * The job may name the file and wait, or go on from a local copy. It must not use what is
+   * damaged.
+   */
+  private void damage() throws IOException, InterruptedException {
+    suspend(false);
+    String manifest = Objects.requireNonNull(pilot.job().newestSnapshot()).path();
+    List<String> paths = new ArrayList<>(List.of(manifest));
+    new SnapshotStore(storage)
+        .read(manifest)
+        .states()
+        .forEach(state -> state.distinctFiles().forEach(file -> paths.add(file.path())));
+    String path = paths.get(random.nextInt(1 << 20) % paths.size());
+    byte[] good = storage.read(path);
+    int place = (int) (random.nextDouble() * good.length);
+    String harm = pick(List.of("missing", "cut", "changed"));
+    storage.delete(path);
+    if (!harm.equals("missing")) {
+      byte[] bad = Arrays.copyOf(good, harm.equals("cut") ? place : good.length);
+      if (harm.equals("changed")) {
+        bad[place] ^= 0x20;
+      }
+      storage.createIfAbsent(path, out -> out.write(bad));
+    }
+    tally.fault(harm + " state file");
+    pilot.aim(move(true));
+    Fleet.Member coordinator = fleet.member(pilot.goal().revision(), 0);
+    pilot.await(
+        "the damage to be named",
+        job -> pilot.hasArrived(job) || names(coordinator.status(), path));
+    tally.note(pilot.hasArrived(pilot.job()) ? "damage passed over" : "damage named");
+    storage.delete(path);
+    storage.createIfAbsent(path, out -> out.write(good));
+  }
+
+  private void suspend(boolean abruptly) throws IOException, InterruptedException {
+    pilot.aim(new Fleet.Goal(pilot.goal().revision(), 0, abruptly));
+    tally.note("suspend");
+    pilot.settle();
+  }
+
+  private Fleet.Goal move(boolean abruptly) {
+    Fleet.Goal from = pilot.goal();
+    int parallelism = 1 + random.nextInt(shape.mostParallelism);
+    boolean upgrade = random.nextBoolean() || parallelism == from.parallelism();
+    tally.note(upgrade ? "upgrade" : "rescale");
+    return new Fleet.Goal(
+        upgrade ? other(from.revision()) : from.revision(), parallelism, abruptly);
+  }
+
+  private static String other(String revision) {
+    return revision.equals("a") ? "b" : "a";
+  }
+
+  private static boolean hasPlanned(@Nullable WorkerStatus status) {
+    return status != null && status.state() != WorkerStatus.State.STARTING;
+  }
+
+  private static boolean names(@Nullable WorkerStatus status, String path) {
+    return status != null && String.valueOf(status.problem()).contains(path);
+  }
+
+  private <T> T pick(List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}

@@ -1,0 +1,172 @@
+package dev.millrace.benchmarks.faults.job;
+
+import dev.millrace.api.connector.file.BasePathBucketAssigner;
+import dev.millrace.api.connector.file.FileSink;
+import dev.millrace.api.connector.file.FileSource;
+import dev.millrace.api.connector.file.Path;
+import dev.millrace.api.connector.file.SimpleStringEncoder;
+import dev.millrace.api.connector.file.TextLineInputFormat;
+import dev.millrace.api.connector.jdbc.JdbcConnectionOptions;
+import dev.millrace.api.connector.jdbc.JdbcSink;
+import dev.millrace.api.connector.kafka.KafkaRecordSerializationSchema;
+import dev.millrace.api.connector.kafka.KafkaSink;
+import dev.millrace.api.connector.kafka.KafkaSource;
+import dev.millrace.api.datastream.DataStream;
+import dev.millrace.api.environment.StreamExecutionEnvironment;
+import dev.millrace.api.eventtime.WatermarkStrategy;
+import dev.millrace.api.functions.KeyedProcessFunction;
+import dev.millrace.api.functions.OpenContext;
+import dev.millrace.api.functions.co.ProcessJoinFunction;
+import dev.millrace.api.functions.windowing.ProcessWindowFunction;
+import dev.millrace.api.serialization.SimpleStringSchema;
+import dev.millrace.api.state.MapState;
+import dev.millrace.api.state.MapStateDescriptor;
+import dev.millrace.api.state.ValueState;
+import dev.millrace.api.state.ValueStateDescriptor;
+import dev.millrace.api.util.Collector;
+import dev.millrace.api.windowing.assigners.TumblingEventTimeWindows;
+import dev.millrace.api.windowing.windows.TimeWindow;
+import java.time.Duration;
+import java.util.Objects;
+
+/**
+ * The Java twin of {@link SqlJob}. Its arguments are the source and then each sink, as {@link
+ * Place#argument} writes them.
+ */
+@SuppressWarnings("NullAway.Init") // Functions get their state when they open.
+public final class JavaJob {
+  private JavaJob() {}
+
+  public static void main(String[] arguments) throws Exception {
+    StreamExecutionEnvironment environment = StreamExecutionEnvironment.getExecutionEnvironment();
+    DataStream<Event> events =
+        read(environment, Place.parse(arguments[0]))
+            .map(Event::parse)
+            .returns(Event.class)
+            .filter(event -> event.key() != Event.NO_KEY);
+    DataStream<String> rows =
+        events.map(event -> "row " + event.id() + " " + event.amount()).returns(String.class);
+    DataStream<String> windows =
+        events
+            .keyBy(Event::key)
+            .window(TumblingEventTimeWindows.of(Duration.ofMillis(Event.WINDOW_MILLIS)))
+            .process(new WindowSum())
+            .uid("windows");
+    DataStream<String> pairs =
+        events
+            .keyBy(Event::partner)
+            .intervalJoin(events.keyBy(Event::id))
+            .between(Duration.ofMillis(-Event.JOIN_MILLIS), Duration.ZERO)
+            .process(new Pair())
+            .uid("pairs");
+    DataStream<String> sums = events.keyBy(Event::key).process(new RunningSum()).uid("sums");
+    DataStream<String> results = rows.union(windows).union(pairs).union(sums);
+    for (int i = 1; i < arguments.length; i++) {
+      write(results, Place.parse(arguments[i]));
+    }
+    environment.execute();
+  }
+
+  private static DataStream<String> read(StreamExecutionEnvironment environment, Place place) {
+    WatermarkStrategy<String> time =
+        WatermarkStrategy.<String>forBoundedOutOfOrderness(Duration.ofSeconds(5))
+            .withTimestampAssigner((line, previous) -> Event.parse(line).time());
+    if (place.kind() == Place.Kind.KAFKA) {
+      KafkaSource<String> topic =
+          KafkaSource.<String>builder()
+              .setBootstrapServers(place.address())
+              .setTopics(Place.INPUT)
+              .setValueOnlyDeserializer(new SimpleStringSchema())
+              .build();
+      return environment
+          .fromSource(topic, time.withIdleness(Duration.ofDays(30)), "events")
+          .uid("events");
+    }
+    FileSource<String> files =
+        FileSource.forRecordStreamFormat(new TextLineInputFormat(), new Path(place.address()))
+            .monitorContinuously(Duration.ofMillis(200))
+            .build();
+    return environment.fromSource(files, time, "events").uid("events");
+  }
+
+  private static void write(DataStream<String> results, Place place) {
+    switch (place.kind()) {
+      case FILE ->
+          results.sinkTo(
+              FileSink.forRowFormat(new Path(place.address()), new SimpleStringEncoder<String>())
+                  .withBucketAssigner(new BasePathBucketAssigner<>())
+                  .build());
+      case KAFKA ->
+          results.sinkTo(
+              KafkaSink.<String>builder()
+                  .setBootstrapServers(place.address())
+                  .setRecordSerializer(
+                      KafkaRecordSerializationSchema.builder()
+                          .setTopic(Place.OUTPUT)
+                          .setValueSerializationSchema(new SimpleStringSchema())
+                          .build())
+                  .build());
+      case JDBC ->
+          results.sinkTo(
+              JdbcSink.<String>builder()
+                  .withQueryStatement(
+                      "INSERT INTO " + Place.OUTPUT + " VALUES (?)",
+                      (statement, line) -> statement.setString(1, line))
+                  .buildAtLeastOnce(
+                      new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
+                          .withUrl(place.address())
+                          .build()));
+    }
+  }
+
+  private static final class WindowSum
+      extends ProcessWindowFunction<Event, String, Long, TimeWindow> {
+    @Override
+    public void process(Long key, Context context, Iterable<Event> events, Collector<String> out) {
+      long first = Long.MAX_VALUE;
+      long sum = 0;
+      for (Event event : events) {
+        first = Math.min(first, event.id());
+        sum += event.amount();
+      }
+      out.collect("window " + first + " " + sum);
+    }
+  }
+
+  private static final class Pair extends ProcessJoinFunction<Event, Event, String> {
+    @Override
+    public void processElement(Event left, Event right, Context context, Collector<String> out) {
+      out.collect("pair " + left.id() + " " + right.amount());
+    }
+  }
+
+  /** Timers put each key's events in order. */
+  private static final class RunningSum extends KeyedProcessFunction<Long, Event, String> {
+    private transient MapState<Long, Long> waiting;
+    private transient ValueState<Long> sum;
+
+    @Override
+    public void open(OpenContext context) {
+      waiting =
+          getRuntimeContext()
+              .getMapState(new MapStateDescriptor<>("waiting", Long.class, Long.class));
+      sum = getRuntimeContext().getState(new ValueStateDescriptor<>("sum", Long.class));
+    }
+
+    @Override
+    public void processElement(Event event, Context context, Collector<String> out)
+        throws Exception {
+      waiting.put(event.time(), event.amount());
+      context.timerService().registerEventTimeTimer(event.time());
+    }
+
+    @Override
+    public void onTimer(long time, OnTimerContext context, Collector<String> out) throws Exception {
+      long total =
+          Objects.requireNonNullElse(sum.value(), 0L) + Objects.requireNonNull(waiting.get(time));
+      waiting.remove(time);
+      sum.update(total);
+      out.collect("sum " + time / Event.MILLIS_APART + " " + total);
+    }
+  }
+}

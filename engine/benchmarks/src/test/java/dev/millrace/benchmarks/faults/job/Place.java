@@ -1,0 +1,26 @@
+package dev.millrace.benchmarks.faults.job;
+
+/**
+ * Where a job reads or writes lines of text.
+ *
+ * @param address a folder, the brokers, or a JDBC URL
+ */
+public record Place(Kind kind, String address) {
+  public static final String INPUT = "events";
+  public static final String OUTPUT = "results";
+
+  public enum Kind {
+    FILE,
+    KAFKA,
+    JDBC
+  }
+
+  static Place parse(String argument) {
+    String[] parts = argument.split("=", 2);
+    return new Place(Kind.valueOf(parts[0]), parts[1]);
+  }
+
+  public String argument() {
+    return kind + "=" + address;
+  }
+}
