@@ -12,6 +12,7 @@ import dev.millrace.api.connector.file.SimpleStringEncoder;
 import dev.millrace.api.connector.file.TextLineInputFormat;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
 import dev.millrace.api.eventtime.WatermarkStrategy;
+import dev.millrace.connectors.testing.SharedS3;
 import dev.millrace.connectors.testing.Tables;
 import dev.millrace.runtime.connector.Sink;
 import dev.millrace.runtime.connector.SinkWriter;
@@ -35,14 +36,14 @@ import software.amazon.awssdk.services.s3.model.MultipartUpload;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
 class S3StoreTest extends StoreScenarios {
-  @AutoClose private static S3Server server;
+  private static S3Server server;
   @AutoClose private static S3Client client;
 
   private final String prefix = UUID.randomUUID() + "/";
 
   @BeforeAll
   static void start() {
-    server = S3Server.start();
+    server = SharedS3.server();
     client =
         S3Client.builder()
             .endpointOverride(URI.create(server.endpoint()))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.millrace.api.RefusedException;
+import dev.millrace.connectors.testing.SharedS3;
 import dev.millrace.runtime.storage.FileStorage;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.storage.StorageProvider;
@@ -35,14 +36,14 @@ import org.junit.jupiter.api.Test;
 class S3StorageTest {
   private static final byte[] LARGE = new byte[11 << 20];
 
-  @AutoClose private static S3Server server;
+  private static S3Server server;
 
   @AutoClose("shutdownNow")
   private final ExecutorService threads = Executors.newFixedThreadPool(4);
 
   @BeforeAll
   static void start() {
-    server = S3Server.start();
+    server = SharedS3.server();
     new Random(1).nextBytes(LARGE);
   }
 
