@@ -8,6 +8,7 @@ import dev.millrace.testservers.DatabaseServer;
 import dev.millrace.testservers.Postgres;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -140,5 +141,27 @@ class PostgresTest extends JdbcCases {
         "GRANT SELECT, INSERT, UPDATE ON marks TO clerk");
     run(sql);
     assertThat(server.query("SELECT * FROM log")).containsExactly("1");
+  }
+
+  @Test
+  void timestampsSurviveEverySpelling() throws IOException {
+    server.execute(
+        "CREATE TABLE times (id bigint, ts timestamp)",
+        "INSERT INTO times VALUES (3, '0044-03-15 12:00 BC')");
+    String table = "CREATE TABLE t (id BIGINT, ts TIMESTAMP(3))";
+    run(
+        table
+            + with("times")
+            + "INSERT INTO t VALUES (1, TIMESTAMP '0999-01-01 00:00:00'), (2, TIMESTAMP '1969-12-31 23:59:59.5');");
+    // The second has the driver ask for binary results, as it does for a statement in frequent use.
+    for (String parameters : List.of("", "?prepareThreshold=-1")) {
+      assertThat(
+              run(
+                  table
+                      + with("times", "url=" + server.url() + parameters)
+                      + print("ts TIMESTAMP(3)", "SELECT ts FROM t")))
+          .containsExactlyInAnyOrder(
+              "+I[0999-01-01T00:00]", "+I[1969-12-31T23:59:59.500]", "+I[-0043-03-15T12:00]");
+    }
   }
 }

@@ -153,6 +153,16 @@ public final class FormatJobs {
     for (String statement : statements) {
       tables.executeSql(statement).await();
     }
-    return (process.getProcessCpuTime() - before) / 1e9;
+    // Compilation that a job has set off must count for it, and not for the next one.
+    long after = process.getProcessCpuTime();
+    for (int wait = 0; wait < 50; wait++) {
+      long earlier = after;
+      Thread.sleep(60);
+      after = process.getProcessCpuTime();
+      if (after - earlier <= 10_000_000) {
+        break;
+      }
+    }
+    return (after - before) / 1e9;
   }
 }

@@ -84,6 +84,13 @@ final class Parameters {
     }
   }
 
+  /** Writes text that the server is to read as a value of its column's type. */
+  static void writeUntyped(ByteWriter text, ByteWriter out) {
+    writeNumber(TYPED, Types.OTHER, out);
+    out.writeByte(TEXT);
+    out.writeSized(text.array(), 0, text.size());
+  }
+
   static boolean isInteger(DataType type) {
     return switch (type.kind()) {
       case TINYINT, SMALLINT, INT, BIGINT -> true;

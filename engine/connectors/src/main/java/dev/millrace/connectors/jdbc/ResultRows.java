@@ -1,8 +1,16 @@
 package dev.millrace.connectors.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.connectors.format.Column;
+import dev.millrace.connectors.format.Decoder;
 import dev.millrace.connectors.format.MalformedRecordException;
+import dev.millrace.connectors.format.Rows;
 import dev.millrace.connectors.jdbc.RemoteColumn.Family;
 import dev.millrace.connectors.text.Scalars;
+import dev.millrace.connectors.text.TimeSpelling;
+import dev.millrace.connectors.text.ValueScanner;
+import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.DataType;
@@ -112,9 +120,36 @@ final class ResultRows {
         getter(
             asItCame && Scalars.isText(type) ? DataType.BYTES : type,
             column.type().startsWith("timestamp") && column.type().contains("with time zone"));
+    Reader general =
+        (result, index, out) -> {
+          Object value = getter.get(result, index);
+          out.add(result.wasNull() ? null : value);
+        };
+    return dialect == Dialect.POSTGRESQL
+            && column.family() == Family.TIMESTAMP
+            && type.kind() == Kind.TIMESTAMP
+        ? scanning(type, general)
+        : general;
+  }
+
+  /** The driver's own parsing of timestamps is the dearest part of a read. */
+  private static Reader scanning(DataType type, Reader otherwise) {
+    Rows one = new Rows(List.of(new Field("time", type)), new int[] {0});
+    Column value = one.column(0);
+    int row = one.beginRow();
+    ValueScanner scanner = requireNonNull(ValueScanner.ofScalar(value, TimeSpelling.SQL));
+    ByteWriter text = new ByteWriter();
     return (result, index, out) -> {
-      Object value = getter.get(result, index);
-      out.add(result.wasNull() ? null : value);
+      byte[] sent = result.getBytes(index);
+      if (sent != null) {
+        text.reset().write(sent);
+        text.writeByte('\n');
+        if (scanner.scan(text.reserve(Decoder.PADDING), 0, row) == sent.length) {
+          out.add(value.get(row));
+          return;
+        }
+      }
+      otherwise.read(result, index, out);
     };
   }
 

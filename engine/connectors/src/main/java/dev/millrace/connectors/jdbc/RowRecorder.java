@@ -1,18 +1,25 @@
 package dev.millrace.connectors.jdbc;
 
 import dev.millrace.connectors.staging.Destination;
+import dev.millrace.connectors.text.DecimalText;
+import dev.millrace.connectors.text.ScalarText;
+import dev.millrace.connectors.text.TimeSpelling;
+import dev.millrace.connectors.text.ValueWriter;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.row.Change;
 import dev.millrace.runtime.row.DataType;
+import dev.millrace.runtime.row.DataType.Kind;
 import dev.millrace.runtime.row.Field;
 import dev.millrace.runtime.row.RowBatch;
+import dev.millrace.runtime.row.Vector;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Records a table's rows. Of the changes to one key it keeps the last, as far as memory allows. */
 final class RowRecorder implements Destination.Recorder {
@@ -27,12 +34,23 @@ final class RowRecorder implements Destination.Recorder {
   private final Command deleting;
   private final ByteWriter written = new ByteWriter();
   private final Map<Bytes, byte[]> held = new LinkedHashMap<>(16, 0.75f, true);
+  private final ByteWriter text = new ByteWriter();
+
+  /** For PostgreSQL's timestamps, which its driver is slow to spell. */
+  private final @Nullable ValueWriter[] spellers;
+
   private long heldBytes;
 
   RowRecorder(JdbcTable table) {
     adding = adding(table);
     deleting = new Command(Command.Verb.DELETE, table.remoteName, List.of(), table.primaryKey);
     types = table.columns.stream().map(Field::type).toArray(DataType[]::new);
+    spellers = new ValueWriter[types.length];
+    for (int i = 0; table.database.dialect == Dialect.POSTGRESQL && i < types.length; i++) {
+      if (types[i].kind() == Kind.TIMESTAMP) {
+        spellers[i] = ScalarText.writer(types[i], TimeSpelling.SQL, DecimalText.FULL);
+      }
+    }
     all = IntStream.range(0, types.length).toArray();
     key = table.primaryKey.stream().mapToInt(adding.columns()::indexOf).toArray();
   }
@@ -97,8 +115,22 @@ final class RowRecorder implements Destination.Recorder {
   private ByteWriter write(RowBatch rows, int row, int[] columns) {
     written.reset();
     for (int column : columns) {
-      Parameters.write(rows.column(column), row, types[column], written);
+      Vector values = rows.column(column);
+      if (spell(values, row, spellers[column])) {
+        Parameters.writeUntyped(text, written);
+      } else {
+        Parameters.write(values, row, types[column], written);
+      }
     }
     return written;
+  }
+
+  /** Years before 1000 and after 9999 are left to the driver, which knows their eras. */
+  private boolean spell(Vector values, int row, @Nullable ValueWriter speller) {
+    if (speller == null || values.isNull(row)) {
+      return false;
+    }
+    speller.write(values, row, text.reset());
+    return text.array()[0] > '0';
   }
 }

@@ -25,6 +25,9 @@ public final class TimeSpelling {
   /** {@code 2024-01-31T23:59:59}. */
   public static final TimeSpelling ISO = of(new Options(Map.of(TimeSpelling.STANDARD, "ISO-8601")));
 
+  /** {@code 2024-01-31 23:59:59}. */
+  public static final TimeSpelling SQL = of(new Options(Map.of()));
+
   private static final String STANDARD = "timestamp-format.standard";
   private static final String TIMESTAMP_PATTERN = "timestamp-format.pattern";
   private static final String DATE_PATTERN = "date-format.pattern";
