@@ -24,8 +24,13 @@ final class TieredTimers extends Tiered implements TimerQueue {
   private static final int READ_BY_ALL_GROUPS = 1 << 15;
   private static final int MOST_READ_AT_ONCE = 512;
 
-  /** A key group's timers from a sort key on are only in the files, and none is before the time. */
-  private record Unread(int group, long time, byte @Nullable [] from) {}
+  /**
+   * A key group's timers from a sort key on are only in the files, and none is before the time.
+   *
+   * @param wanted how many to read next. It doubles from none, so that memory fills only as fast as
+   *     timers fire. Filling it at once could cause the next spill, and so on for each timer.
+   */
+  private record Unread(int group, long time, byte @Nullable [] from, int wanted) {}
 
   private final Timers memory;
 
@@ -110,7 +115,7 @@ final class TieredTimers extends Tiered implements TimerQueue {
     long earliest = tiers.view().earliest(id);
     KeyGroupRange range = tiers.view().range();
     for (int group = range.start(); group < range.end(); group++) {
-      unread.add(new Unread(group, earliest, null));
+      unread.add(new Unread(group, earliest, null, 0));
     }
   }
 
@@ -169,14 +174,16 @@ final class TieredTimers extends Tiered implements TimerQueue {
   private @Nullable Unread read(Unread group) throws IOException {
     StoredView.Cursor cursor = tiers.view().borrow(this);
     KeyGroupRange range = tiers.view().range();
-    int left =
+    int left = group.wanted;
+    int most =
         Math.min(
             MOST_READ_AT_ONCE, 1 + READ_BY_ALL_GROUPS / Math.max(1, range.end() - range.start()));
     Key key = new Key();
     for (boolean stands = seek(cursor, group); stands; stands = cursor.next()) {
       byte[] sortKey = cursor.sortKey.array();
       if (left == 0) {
-        return new Unread(group.group, SortKeys.time(sortKey, 0), cursor.sortKey.toArray());
+        int wanted = Math.min(most, 2 * group.wanted + 1);
+        return new Unread(group.group, SortKeys.time(sortKey, 0), cursor.sortKey.toArray(), wanted);
       }
       if (!cursor.removed) {
         warm(
