@@ -2,6 +2,8 @@ package dev.millrace.connectors.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.connectors.file.reading.Content;
+import dev.millrace.connectors.file.reading.FileSplit;
 import dev.millrace.connectors.format.Notices;
 import dev.millrace.connectors.store.FileErrors;
 import dev.millrace.connectors.store.FileStore;

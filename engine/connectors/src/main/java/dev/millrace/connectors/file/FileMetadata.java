@@ -1,5 +1,6 @@
 package dev.millrace.connectors.file;
 
+import dev.millrace.connectors.file.reading.FileSplit;
 import dev.millrace.connectors.store.FileStore;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.row.DataType;

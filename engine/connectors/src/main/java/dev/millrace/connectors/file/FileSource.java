@@ -1,5 +1,11 @@
 package dev.millrace.connectors.file;
 
+import dev.millrace.connectors.file.reading.Content;
+import dev.millrace.connectors.file.reading.FileSplit;
+import dev.millrace.connectors.file.reading.FileSplitReader;
+import dev.millrace.connectors.file.reading.OpenReaders;
+import dev.millrace.connectors.file.reading.OutputColumn;
+import dev.millrace.connectors.file.reading.RecordSize;
 import dev.millrace.connectors.format.BadRecords;
 import dev.millrace.connectors.format.Notices;
 import dev.millrace.connectors.store.FileErrors;

@@ -1,5 +1,6 @@
 package dev.millrace.connectors.file;
 
+import dev.millrace.connectors.file.reading.Content;
 import dev.millrace.connectors.format.FileFormat;
 import dev.millrace.connectors.format.Format;
 import dev.millrace.connectors.option.Options;

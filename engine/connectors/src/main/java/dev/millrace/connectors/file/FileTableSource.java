@@ -1,5 +1,6 @@
 package dev.millrace.connectors.file;
 
+import dev.millrace.connectors.file.reading.Content;
 import dev.millrace.runtime.connector.Source;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.table.ChangeMode;

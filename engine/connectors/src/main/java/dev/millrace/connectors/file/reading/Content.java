@@ -1,4 +1,4 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
 import dev.millrace.connectors.format.BadRecords;
 import dev.millrace.connectors.format.Decoder;
@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a table's files hold, as far as reading and splitting them goes. */
-sealed interface Content {
+public sealed interface Content {
   ChangeMode changeMode();
 
   /** What the format offers to metadata columns. */

@@ -1,4 +1,4 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.connectors.format.FileFormat;
@@ -20,7 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads one split, and makes sure that its file is still the one that was found. */
-final class FileSplitReader implements SplitReader {
+public final class FileSplitReader implements SplitReader {
   private static final Logger LOG = LoggerFactory.getLogger(FileSplitReader.class);
   private static final int SEALED_BYTES = 4096;
 
@@ -34,7 +34,7 @@ final class FileSplitReader implements SplitReader {
   private FileSplit split;
 
   /** {@code beforeReading} is told how to name the place that is being read. */
-  FileSplitReader(
+  public FileSplitReader(
       FileSplit split,
       FileStore store,
       boolean plainText,

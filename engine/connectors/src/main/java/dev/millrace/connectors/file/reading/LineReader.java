@@ -1,6 +1,5 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
-import java.io.FilterInputStream;
 import dev.millrace.api.MillraceException;
 import dev.millrace.connectors.format.BadRecords;
 import dev.millrace.connectors.format.Decoder;
@@ -9,6 +8,7 @@ import dev.millrace.connectors.format.RecordStarts;
 import dev.millrace.connectors.format.RecordStream;
 import dev.millrace.runtime.row.RowBatch;
 import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ final class LineReader implements FileFormat.Reader {
   private final RecordStream records;
   private final long end;
   private final long limit;
- private @Nullable Counting packed;
+  private @Nullable Counting packed;
 
   LineReader(
       FileFormat.Input file,
@@ -67,7 +67,7 @@ final class LineReader implements FileFormat.Reader {
       return file.open(offset, limit);
     }
     packed = new Counting(file.open(0, Long.MAX_VALUE));
- InputStream stream = packed;
+    InputStream stream = packed;
     try {
       stream = compression.unpack(stream);
       stream.skipNBytes(offset);
@@ -100,21 +100,28 @@ final class LineReader implements FileFormat.Reader {
   }
 
   @Override
-public long reached() { return packed == null ? records.offset() : packed.count; }
+  public long reached() {
+    return packed == null ? records.offset() : packed.count;
+  }
 
-@Override public void close() throws IOException { in.close(); }
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
 
-/** Only a buffer reads from it, so single bytes need no count. */
-private static final class Counting extends FilterInputStream {
- long count;
+  /** Only a buffer reads from it, so single bytes need no count. */
+  private static final class Counting extends FilterInputStream {
+    long count;
 
- Counting(InputStream in) { super(in); }
+    Counting(InputStream in) {
+      super(in);
+    }
 
- @Override
- public int read(byte[] into, int offset, int length) throws IOException {
-  int more = in.read(into, offset, length);
-  count += Math.max(0, more);
-  return more;
- }
-}
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      int more = in.read(into, offset, length);
+      count += Math.max(0, more);
+      return more;
+    }
+  }
 }

@@ -1,4 +1,4 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
 import dev.millrace.runtime.connector.Split;
 import dev.millrace.runtime.connector.SplitReader;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Bounds the memory of one subtask's readers. With event time many are open at once, and each may
  * hold a page of every column. Those that have waited longest are closed until their next turn.
  */
-final class OpenReaders {
+public final class OpenReaders {
   private static final long MEMORY_BYTES = 48 << 20;
 
   private final Function<Split, FileSplitReader> opener;
@@ -23,11 +23,11 @@ final class OpenReaders {
 
   private long usedBytes;
 
-  OpenReaders(Function<Split, FileSplitReader> opener) {
+  public OpenReaders(Function<Split, FileSplitReader> opener) {
     this.opener = opener;
   }
 
-  SplitReader open(Split split) {
+  public SplitReader open(Split split) {
     return new Reader(split);
   }
 

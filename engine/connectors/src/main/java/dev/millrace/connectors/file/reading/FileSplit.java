@@ -1,4 +1,4 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
 import dev.millrace.connectors.format.FileFormat;
 import dev.millrace.connectors.store.FileStore;
@@ -17,7 +17,7 @@ import java.util.List;
  * @param seal a checksum of the last bytes read, to recognise the file by when reading goes on
  * @param mayBeMended whether the job has stopped since the size was taken
  */
-record FileSplit(
+public record FileSplit(
     String path,
     long size,
     long modified,
@@ -35,7 +35,7 @@ record FileSplit(
 
   private static final int MOST_PIECES_PER_SUBTASK = 256;
 
-  static FileSplit of(FileStore.Entry file) {
+  public static FileSplit of(FileStore.Entry file) {
     return new FileSplit(
         file.path(),
         file.size(),
@@ -46,7 +46,7 @@ record FileSplit(
         false);
   }
 
-  static FileSplit decode(Split split) {
+  public static FileSplit decode(Split split) {
     ByteReader in = ByteReader.of(split.position());
     int separator = split.id().lastIndexOf(SEPARATOR);
     return new FileSplit(
@@ -59,7 +59,7 @@ record FileSplit(
         in.readByte() != 0);
   }
 
-  Split encode() {
+  public Split encode() {
     ByteWriter out = new ByteWriter();
     for (long number :
         new long[] {size, modified, start, rest.offset(), rest.records(), rest.end(), seal}) {
@@ -74,11 +74,11 @@ record FileSplit(
   }
 
   /** How many bytes of the file are left, if a position counts those. */
-  long bytesLeft() {
+  public long bytesLeft() {
     return Math.max(0, Math.min(size, rest.end()) - rest.offset());
   }
 
-  FileSplit afterRestart() {
+  public FileSplit afterRestart() {
     return new FileSplit(path, size, modified, start, rest, seal, true);
   }
 
@@ -91,7 +91,7 @@ record FileSplit(
   }
 
   /** Equal pieces of at most about that size, as many for each subtask. */
-  List<FileSplit> cut(long pieceBytes, int parallelism) {
+  public List<FileSplit> cut(long pieceBytes, int parallelism) {
     long left = bytesLeft();
     if (parallelism == 1 || left <= Math.max(pieceBytes, parallelism)) {
       return List.of(this);

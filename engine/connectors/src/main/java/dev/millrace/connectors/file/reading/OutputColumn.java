@@ -1,4 +1,4 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.RowBatch;
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives one of the source's columns for rows that were decoded from a file. */
 @FunctionalInterface
-interface OutputColumn {
+public interface OutputColumn {
   Vector of(RowBatch decoded);
 
   static OutputColumn decoded(int index) {

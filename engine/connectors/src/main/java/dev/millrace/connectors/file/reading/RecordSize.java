@@ -1,9 +1,9 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
 import dev.millrace.runtime.connector.SplitReader;
 
 /** Estimates how many records are left in files, from the mean size of those read so far. */
-final class RecordSize {
+public final class RecordSize {
   private long records;
   private long bytes;
 
@@ -12,7 +12,7 @@ final class RecordSize {
     bytes += moreBytes;
   }
 
-  long recordsIn(long unreadBytes) {
+  public long recordsIn(long unreadBytes) {
     return bytes == 0
         ? SplitReader.UNKNOWN_BACKLOG
         : Math.round((double) Math.max(0, unreadBytes) / (double) bytes * (double) records);

@@ -1,4 +1,4 @@
-package dev.millrace.connectors.file;
+package dev.millrace.connectors.file.reading;
 
 import dev.millrace.connectors.store.FileStore;
 import java.io.BufferedInputStream;
