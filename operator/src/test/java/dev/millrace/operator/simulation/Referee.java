@@ -28,8 +28,12 @@ final class Referee {
   private final Set<String> confirmedAssignments = new HashSet<>();
   private final Map<String, Long> rollbackOf = new HashMap<>();
 
-  /** For each resource, the lineage of the state that its status has shown. */
-  private final Map<String, String> known = new HashMap<>();
+  /**
+   * The resources whose status shows state, and each lineage that a resource's status has shown.
+   */
+  private final Set<String> withState = new HashSet<>();
+
+  private final Set<String> knownLineages = new HashSet<>();
 
   Referee(Output output) {
     this.output = output;
@@ -45,10 +49,11 @@ final class Referee {
 
   void written(String resource, JobStatus status) {
     if (status.lastCheckpoint() != null) {
-      known.put(resource, status.storage().lineage());
+      withState.add(resource);
+      knownLineages.add(resource + status.storage().lineage());
     } else if (status.handled().restoreFrom() != null) {
       // It was told to start afresh, and has nothing to lose yet.
-      known.remove(resource);
+      withState.remove(resource);
     }
   }
 
@@ -74,7 +79,8 @@ final class Referee {
     JobState job = owner.state();
     Invariant.ONLY_NAMED_STATE_GOES.check(
         !job.tenure().restores().isEmpty()
-            || known.getOrDefault(worker.resource, job.lineage()).equals(job.lineage()),
+            || !withState.contains(worker.resource)
+            || knownLineages.contains(worker.resource + job.lineage()),
         job);
   }
 
