@@ -47,10 +47,6 @@ final class JobMetrics {
     jobs.remove(Name.of(job));
   }
 
-  int jobs() {
-    return jobs.size();
-  }
-
   long unsettledJobs() {
     return jobs.values().stream().filter(Seen::unsettled).count();
   }

@@ -98,7 +98,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
   public UpdateControl<StreamingJob> reconcile(StreamingJob job, Context<StreamingJob> context) {
     JobStatus before = job.getStatus();
     Decision decision = step(job, context);
-    return UpdateControl.<StreamingJob>noUpdate().rescheduleAfter(pause(before, decision));
+    return UpdateControl.<StreamingJob>noUpdate().rescheduleAfter(pause(before, decision, context));
   }
 
   @Override
@@ -106,7 +106,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     JobStatus before = job.getStatus();
     Decision decision = step(job, context);
     if (!decision.actions().contains(new Action.LetGo())) {
-      return DeleteControl.noFinalizerRemoval().rescheduleAfter(pause(before, decision));
+      return DeleteControl.noFinalizerRemoval().rescheduleAfter(pause(before, decision, context));
     }
     tokens.forget(new JobModel(job, defaults));
     metrics.forget(job);
@@ -154,7 +154,7 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
         new ScaleControls(client, job, decision.status().revision(), pods, events);
     JobStatus status = autoscaler.step(job, decision.status(), controls, now);
     metrics.record(job, status);
-    if (Pace.isWorthWriting(before, status, metrics.jobs())
+    if (Pace.isWorthWriting(before, status, jobs(context))
         && !decision.actions().contains(new Action.LetGo())) {
       context.resourceOperations().serverSideApplyPrimaryStatus(withStatus(job, status));
     }
@@ -169,17 +169,21 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
     return source.get(new ResourceID(name, job.getMetadata().getNamespace())).orElse(null);
   }
 
-  private Duration pause(JobStatus before, Decision decision) {
+  private Duration pause(JobStatus before, Decision decision, Context<StreamingJob> context) {
     JobStatus after = decision.status();
     if (!after.holds(Condition.RECONCILING)) {
       boolean saving = decision.savepoints().stream().anyMatch(savepoint -> !savepoint.failed());
-      return saving && !decision.warning() ? WHILE_WORKING : Pace.whileSettled(metrics.jobs());
+      return saving && !decision.warning() ? WHILE_WORKING : Pace.whileSettled(jobs(context));
     }
     if (!after.reason().equals(before.reason())) {
       return AFTER_A_STEP;
     }
     return Pace.whileUnsettled(
         decision.warning() ? WHILE_STRUGGLING : WHILE_WORKING, metrics.unsettledJobs());
+  }
+
+  private static int jobs(Context<StreamingJob> context) {
+    return (int) context.getPrimaryCache().keys().count();
   }
 
   /** The UID keeps it from landing on a later job of the same name. */

@@ -149,11 +149,12 @@ class ManyJobsIT {
                 "/proc/1/status")
             .orFail();
     System.out.printf(
-        "%tT %s: %.1f CPU-seconds so far, heap %.0f MiB, %s%n",
+        "%tT %s: %.1f CPU-seconds so far, %.1f s of them collecting, live heap %.0f MiB, %s%n",
         System.currentTimeMillis(),
         moment,
         sum(page, "process_cpu_time_ns_total.*") / 1e9,
-        sum(page, "jvm_memory_used_bytes.*\"heap\".*") / (1 << 20),
+        sum(page, "jvm_gc_pause_seconds_sum.*"),
+        sum(page, "jvm_gc_live_data_size_bytes.*") / (1 << 20),
         peak.strip().replaceAll("\\s+", " "));
   }
 
