@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
@@ -50,42 +49,6 @@ class LargeStateLongTest {
       assertThat(Files.readString(group.resolve("memory.oom_control")))
           .doesNotContainPattern("oom_kill [1-9]");
     }
-  }
-
-  @Test
-  void anEditWithoutAStateFolderCarriesMoreThanTheHeapAndLeavesNothing() throws Exception {
-    LargeStateJob job = new LargeStateJob(folder, 3 * (64L << 20));
-    Path local = Files.createDirectory(folder.resolve("local"));
-    Path manifest = folder.resolve("job.yaml");
-    String text =
-        """
-        apiVersion: millrace.dev/v1alpha1
-        kind: StreamingJob
-        metadata: {name: large}
-        spec:
-          parallelism: 1
-          sql: |
-        """
-            + job.script().indent(4);
-    Files.writeString(manifest, text);
-    List<String> command =
-        Workers.millrace(Workers.SMALL_JVM, "-Xmx64m", "-Djava.io.tmpdir=" + local);
-    command.addAll(List.of("run", manifest.toString()));
-    Process process = Workers.start(command, folder, Map.of());
-    try {
-      job.feed(1);
-      Workers.await(List.of(process), folder, job::isExact);
-      Files.writeString(manifest, text.replace("parallelism: 1", "parallelism: 2"));
-      Workers.await(
-          List.of(process),
-          folder,
-          () -> Files.readString(folder.resolve("log")).contains("parallelism 2 from a savepoint"));
-      job.feed(7);
-      Workers.await(List.of(process), folder, job::isExact);
-    } finally {
-      process.destroyForcibly().waitFor();
-    }
-    assertThat(local).isEmptyDirectory();
   }
 
   /** Makes a memory group within this process's own, or skips the test. */

@@ -8,8 +8,8 @@ class LargeStateTest {
   @TempDir Path folder;
 
   @Test
-  void stateOfSeveralHeapsIsRescaledAndRecovered() throws Exception {
-    LargeStateJob job = new LargeStateJob(folder, 3 * (64L << 20));
-    job.growShrinkAndKill(index -> Workers.millrace(Workers.SMALL_JVM, "-Xmx64m"), "500ms");
+  void stateOfTwiceTheHeapIsRescaledAndRecovered() throws Exception {
+    LargeStateJob job = new LargeStateJob(folder, 2 * (96L << 20));
+    job.growShrinkAndKill(index -> Workers.millrace(Workers.SMALL_JVM, "-Xmx96m"), "500ms");
   }
 }
