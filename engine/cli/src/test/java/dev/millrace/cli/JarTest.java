@@ -1,6 +1,5 @@
 package dev.millrace.cli;
 
-import java.util.ArrayList;
 import static dev.millrace.cli.TestJars.published;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -185,15 +185,18 @@ class JarTest {
     assertThat(published(out)).hasSize(9000).contains("0 0 old 0", "2 2999 new 8999");
   }
 
-@Test
-void lambdasThatSwapPlacesDoNotSwapState() throws Exception {
-String input = "var keyed = env.fromSequence(0, Long.MAX_VALUE).uid(\"n\").keyBy(n -> n % 2);";
-String sum = "keyed.reduce((a, b) -> a + b);";
-String most = "keyed.reduce((a, b) -> Math.max(a, b));";
-List<String> ids = new ArrayList<>();
-for (String steps : List.of(sum, sum + most, most + sum)) {
-Pattern.compile("state (\\S*reduce\\S*)").matcher(Invocation.completed("explain", jar(input + steps + "env.execute();", "")).out()).results().forEach(match -> ids.add(match.group(1)));
-}
-assertThat(ids).hasSize(5).doesNotHaveDuplicates();
-}
+  @Test
+  void lambdasThatSwapPlacesDoNotSwapState() throws Exception {
+    String input = "var keyed = env.fromSequence(0, Long.MAX_VALUE).uid(\"n\").keyBy(n -> n % 2);";
+    String sum = "keyed.reduce((a, b) -> a + b);";
+    String most = "keyed.reduce((a, b) -> Math.max(a, b));";
+    List<String> ids = new ArrayList<>();
+    for (String steps : List.of(sum, sum + most, most + sum)) {
+      Pattern.compile("state (\\S*reduce\\S*)")
+          .matcher(Invocation.completed("explain", jar(input + steps + "env.execute();", "")).out())
+          .results()
+          .forEach(match -> ids.add(match.group(1)));
+    }
+    assertThat(ids).hasSize(5).doesNotHaveDuplicates();
+  }
 }

@@ -17,5 +17,7 @@ public record Pipeline(
     Map<String, String> parameters,
     boolean chaining,
     Accumulators accumulators) {
- public Pipeline withOptions(Map<String, String> others) { return new Pipeline(steps, others, parameters, chaining, accumulators); }
+  public Pipeline withOptions(Map<String, String> others) {
+    return new Pipeline(steps, others, parameters, chaining, accumulators);
+  }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL planner as the Table API sees it: a catalog, and ways to plan statements against it. The
- * engine provides one through {@link ServiceLoader}. Programs do not call it.
+ * engine provides one through {@code ServiceLoader}. Programs do not call it.
  */
 public interface SqlSession {
   /** Opens sessions. */

@@ -1,6 +1,5 @@
 package dev.millrace.runtime.stream.serializer;
 
-
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import java.math.BigDecimal;
