@@ -38,10 +38,11 @@ final class Blind extends Pass {
       return recovering(revision);
     }
     boolean lost = situation.isBroken(revision) || situation.hasBeenBlindFor(goal.timeout());
-    if (restore != null && restore.unresolved() == null && lost) {
+    boolean mayMove = restore == null ? !situation.hasState() : restore.unresolved() == null;
+    if (mayMove && lost) {
       return new Start(this).move();
     }
-    return restore == null
+    return (restore == null && !mayMove)
         ? new Start(this).storageChanged(Phase.RECOVERING)
         : report.struggling(Phase.RECOVERING, "Recovering", situation.cause(revision, 1));
   }

@@ -15,6 +15,7 @@ final class Reasons {
   static final String UPGRADE = "Upgrade";
   static final String STOP_FIRST = UPGRADE + SEPARATOR + "stop first";
   static final String SUSPEND = "Suspend";
+  static final String MOVE = "Move";
   static final String DELETE = "Delete";
   static final String ROLLBACK = "Rollback";
 

@@ -59,10 +59,17 @@ final class Start extends Pass {
 
   /** The spec names other storage while the job may be running. */
   Decision storageChanged(Phase phase) {
-    if (!situation.hasState()) {
-      return move();
-    }
     report.enter(Step.DONE);
+    Assignment running = situation.running();
+    if (running != null && !situation.hasState()) {
+      // It may be about to take its first checkpoint, so the log must stop it before it moves.
+      report.add(
+          new Action.Assign(situation.witness().pod(), situation.stop(running, Reasons.MOVE)));
+      return report.working(
+          Phase.PENDING,
+          "Moving",
+          "The job has no state yet, and stops to move to " + goal.location() + ".");
+    }
     return report.stalled(
         phase,
         "StorageChanged",

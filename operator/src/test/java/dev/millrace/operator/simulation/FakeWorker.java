@@ -249,7 +249,10 @@ final class FakeWorker {
       if (misfit(data, mine.discardState()) != null) {
         throw new IOException("The state has changed.");
       }
-      world.referee.restored(this, ownership, data);
+      // A process that has outlived its pod on storage that the job has left is beyond any reach.
+      if (equals(world.kubernetes.pod(pod()))) {
+        world.referee.restored(this, ownership, data);
+      }
       state = state == State.RECOVERING ? state : State.RUNNING;
       next = ownership.state().published() ? Next.SNAPSHOT : Next.PUBLISH;
       data = next == Next.SNAPSHOT ? data.published() : data;

@@ -163,7 +163,10 @@ final class Play {
       world.run(1);
       boolean still =
           !world.status.holds(Condition.RECONCILING) && world.status.reason().equals(reason);
-      quiet = still && !world.operator.hasRequestsUnderWay() ? quiet + 1 : 0;
+      // A worker may stay frozen for a while after the last fault.
+      boolean repairing =
+          reason.equals("Running") && !manifest.scheduled && !world.operator.actions.isEmpty();
+      quiet = still && !repairing && !world.operator.hasRequestsUnderWay() ? quiet + 1 : 0;
     }
     if (world.exists()) {
       JobStatus status = world.status;
