@@ -2,6 +2,7 @@
 FROM eclipse-temurin:25-jre
 
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /tmp millrace
+COPY LICENSE NOTICE /opt/millrace/
 COPY operator/target/lib/ operator/target/millrace-operator-*.jar /opt/millrace/operator/
 COPY engine/cli/target/lib/ engine/cli/target/millrace-cli.jar /opt/millrace/engine/
 COPY --chmod=755 operator/src/main/image/millrace /usr/local/bin/millrace

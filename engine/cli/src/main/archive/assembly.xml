@@ -26,6 +26,7 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
+        <include>NOTICE</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>
