@@ -116,11 +116,14 @@ enum Codec {
 
     @Override
     byte[] expand(byte[] stored) throws IOException {
-      return drain(new XZInputStream(new ByteArrayInputStream(stored)));
+      return drain(new XZInputStream(new ByteArrayInputStream(stored), XZ_MEMORY_KIB));
     }
   };
 
   static final int MAX_BLOCK_BYTES = 64 << 20;
+
+  /** Enough for the strongest preset. */
+  private static final int XZ_MEMORY_KIB = 80 << 10;
 
   abstract byte[] compress(byte[] block) throws IOException;
 

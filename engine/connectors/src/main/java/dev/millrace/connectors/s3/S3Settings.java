@@ -27,21 +27,29 @@ public record S3Settings(
   public static S3Settings of(Map<String, String>... layers) {
     Map<String, String> options = new HashMap<>();
     for (Map<String, String> layer : layers) {
-      if (layer.containsKey(S3Options.ACCESS_KEY) || layer.containsKey("s3.access.key")) {
+      if (layer.keySet().stream()
+          .map(S3Options::canonical)
+          .anyMatch(S3Options.ACCESS_KEY::equals)) {
         // A token belongs to the keys that it came with.
         options.remove(S3Options.SESSION_TOKEN);
       }
       layer.forEach(
-          (key, value) -> options.put(S3Options.ALIASES.getOrDefault(key, key), value.strip()));
+          (key, value) -> {
+            String instead = S3Options.refusal(key).orElse(null);
+            if (instead != null) {
+              throw new OptionException(
+                  key, "The option '" + key + "' is not supported. " + instead);
+            }
+            options.put(S3Options.canonical(key), value.strip());
+          });
     }
     options.values().removeIf(String::isEmpty);
     URI endpoint =
-        endpoint(given(options, S3Options.ENDPOINT, "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"));
+        endpoint(
+            given(options, S3Options.ENDPOINT, "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"),
+            flag(options, S3Options.SSL, true));
     // Few other servers than Amazon's have a host name for each bucket.
-    String pathStyle = options.getOrDefault(S3Options.PATH_STYLE, String.valueOf(endpoint != null));
-    if (!pathStyle.matches("(?i)true|false")) {
-      throw bad(S3Options.PATH_STYLE, "must be 'true' or 'false'");
-    }
+    boolean pathStyle = flag(options, S3Options.PATH_STYLE, endpoint != null);
     String accessKey = options.get(S3Options.ACCESS_KEY);
     String secretKey = options.get(S3Options.SECRET_KEY);
     if ((accessKey == null) != (secretKey == null)) {
@@ -52,7 +60,7 @@ public record S3Settings(
     return new S3Settings(
         endpoint,
         given(options, S3Options.REGION, "AWS_REGION", "AWS_DEFAULT_REGION"),
-        Boolean.parseBoolean(pathStyle),
+        pathStyle,
         accessKey,
         secretKey,
         options.get(S3Options.SESSION_TOKEN),
@@ -80,12 +88,20 @@ public record S3Settings(
         .orElse(null);
   }
 
-  private static @Nullable URI endpoint(@Nullable String text) {
+  private static boolean flag(Map<String, String> options, String key, boolean fallback) {
+    String text = options.getOrDefault(key, String.valueOf(fallback));
+    if (!text.matches("(?i)true|false")) {
+      throw bad(key, "must be 'true' or 'false'");
+    }
+    return Boolean.parseBoolean(text);
+  }
+
+  private static @Nullable URI endpoint(@Nullable String text, boolean secure) {
     if (text == null) {
       return null;
     }
     try {
-      URI uri = new URI(text.contains("://") ? text : "https://" + text);
+      URI uri = new URI(text.contains("://") ? text : (secure ? "https://" : "http://") + text);
       if (uri.getHost() != null
           && uri.getUserInfo() == null
           && uri.getQuery() == null

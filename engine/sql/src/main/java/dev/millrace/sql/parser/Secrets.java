@@ -12,17 +12,22 @@ public final class Secrets {
 
   private static final String WORDS =
       "(?i)(?:passw|pwd|passphrase|secret|token|credential|jaas|auth(?!or\\b)|user-info"
-          + "|(?:api|access|private|account|service|keystore)[._-]?key)";
+          + "|(?:api|access|private|account|service|keystore|encryption)[._-]?key)";
   private static final Pattern KEY = Pattern.compile(WORDS);
 
   // These read broken SQL too, since that is when lines get shown.
   private static final String AFTER_KEY = "[\\w.-]{0,100}+['\"`‘’“”]?+\\s{0,200}+";
-  private static final Pattern URL_PASSWORD = Pattern.compile("://[^\\s/:@']*+:([^\\s/@']++)@");
+
+  /** Connectors take a password with slashes and at signs in it. A port is no password. */
+  private static final Pattern URL_PASSWORD =
+      Pattern.compile("://[^\\s/:@'\\[]*+:(?!\\d{1,5}[/?,])([^\\s']{1,1000})@");
+
   private static final List<Pattern> VALUES =
       List.of(
           Pattern.compile(WORDS + AFTER_KEY + "[=:]?+\\s{0,200}+'([^']*+(?:''[^']*+)*+)"),
           Pattern.compile(WORDS + AFTER_KEY + "[=:]\\s{0,200}+[\"`‘“]([^\"`’”\\n]*+)"),
           Pattern.compile(WORDS + AFTER_KEY + "=\\s{0,200}+([^\\s'\"`‘“&;,)]++)"),
+          Pattern.compile("[?&]\\w{0,30}?" + WORDS + "\\w{0,30}+=([^\\s'&]++)"),
           URL_PASSWORD);
 
   private Secrets() {}

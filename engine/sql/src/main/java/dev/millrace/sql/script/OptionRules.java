@@ -56,17 +56,12 @@ final class OptionRules {
           "table.builtin-catalog-name",
           "Use default_catalog.",
           "table.builtin-database-name",
-          "Use CREATE DATABASE and USE.",
-          "s3.sse.type",
-          "Set the bucket's default encryption instead.",
-          "s3.assume-role.arn",
-          "Give the role through a service account or an AWS profile.");
+          "Use CREATE DATABASE and USE.");
 
   private OptionRules() {}
 
   static String canonicalKey(String key) {
-    return ALIASES.getOrDefault(
-        key.strip(), S3Options.ALIASES.getOrDefault(key.strip(), key.strip()));
+    return ALIASES.getOrDefault(key.strip(), S3Options.canonical(key.strip()));
   }
 
   /** Whether the key has an effect. Throws {@link OptionException} if it is not accepted at all. */
@@ -74,9 +69,9 @@ final class OptionRules {
     if (honoured().contains(key)) {
       return true;
     }
-    if (REFUSED.containsKey(key)) {
-      throw new OptionException(
-          key, "The option '" + key + "' is not supported. " + REFUSED.get(key));
+    String instead = S3Options.refusal(key).orElse(REFUSED.get(key));
+    if (instead != null) {
+      throw new OptionException(key, "The option '" + key + "' is not supported. " + instead);
     }
     if (FlinkInternals.tunes(key)) {
       return false;

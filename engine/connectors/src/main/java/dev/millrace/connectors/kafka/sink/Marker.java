@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 record Marker(long claim, long sequence, int bytes) {
   static final int WHOLE = Integer.MAX_VALUE;
 
-  /** Stands before the first transaction, so that a missing marker can only be an expired one. */
-  static final Marker NOTHING = new Marker(0, 0, WHOLE);
-
   static final Comparator<Marker> ORDER =
       Comparator.comparingLong(Marker::claim)
           .thenComparingLong(Marker::sequence)
@@ -26,6 +23,14 @@ record Marker(long claim, long sequence, int bytes) {
 
   private static final Pattern TEXT =
       Pattern.compile("millrace (\\d{1,18}) (\\d{1,18}) (\\d{1,10})");
+
+  /**
+   * Is committed ahead of a segment that finds no marker, so that a missing one can only have
+   * expired. It covers the earlier segments, which are out by then.
+   */
+  static Marker before(Segment segment) {
+    return new Marker(segment.claim(), segment.sequence() - 1, WHOLE);
+  }
 
   /** Null if someone else has written the offset. */
   static @Nullable Marker of(OffsetAndMetadata committed) {

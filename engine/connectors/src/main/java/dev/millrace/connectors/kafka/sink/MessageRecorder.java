@@ -28,7 +28,7 @@ final class MessageRecorder implements Destination.Recorder {
   private long heldSince;
 
   MessageRecorder(Writing writing, SinkContext context, MessageEncoder.Factory encoders) {
-    this.topics = new Topics(writing.cluster(), context.restartsOnFailure());
+    this.topics = new Topics(writing.cluster(), writing.exactlyOnce(), context.restartsOnFailure());
     this.writer = new MessageWriter(writing.cluster(), topics, context.subtask());
     this.encoder = encoders.create(context, writer);
     this.folding = writing.folding();
@@ -53,6 +53,7 @@ final class MessageRecorder implements Destination.Recorder {
   public void flush(ByteWriter out) {
     release(out);
     topics.check(true);
+    writer.requireAcceptable();
   }
 
   @Override

@@ -10,6 +10,8 @@ import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.bytes.Words;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +30,7 @@ public final class MessageWriter {
   static final byte HEADER_VALUE = 7;
 
   /** The most that Kafka's framing adds to one record in a batch of its own. */
-  private static final int FRAMING_BYTES = 100;
+  static final int FRAMING_BYTES = 100;
 
   private static final int DEFAULT_REQUEST_BYTES = 1 << 20;
 
@@ -36,6 +38,8 @@ public final class MessageWriter {
   private final Topics topics;
   private final int subtask;
   private final int maxBytes;
+  private final Map<String, Outliers> outliersByTopic = new HashMap<>();
+  private Outliers outliers = new Outliers();
   private ByteWriter out = new ByteWriter();
   private String topic = "";
   private boolean topicWritten;
@@ -66,7 +70,7 @@ public final class MessageWriter {
   public void begin(String name) {
     count++;
     keyLength = -1;
-    if (!name.equals(topic)) {
+    if (!name.equals(topic) || name.isEmpty()) {
       if (!TopicNames.isLegal(name)) {
         throw refuse(
             "its topic is %s. %s"
@@ -74,6 +78,7 @@ public final class MessageWriter {
       }
       topics.announce(name);
       topic = name;
+      outliers = outliersByTopic.computeIfAbsent(name, unused -> new Outliers());
       topicWritten = false;
     }
     if (!topicWritten) {
@@ -98,6 +103,7 @@ public final class MessageWriter {
     if (epochMillis < 0) {
       throw refuse("its timestamp is before 1970, which Kafka does not allow. Write NULL instead");
     }
+    outliers.addTimestamp(count, epochMillis);
     out.writeByte(TIMESTAMP);
     out.writeLong(epochMillis);
   }
@@ -135,7 +141,21 @@ public final class MessageWriter {
           "it has %d bytes, and the limit is %d. Raise %s and the topic's max.message.bytes, or leave such records out"
               .formatted(size, maxBytes, cluster.key("max.request.size")));
     }
+    outliers.add(count, size, keyLength >= 0);
     out.writeByte(END);
+  }
+
+  /** Throws if a topic would refuse one of the records since the last call. */
+  void requireAcceptable() {
+    outliersByTopic.forEach(
+        (name, written) -> {
+          Outliers.Refusal refusal = topics.judge(name, written);
+          if (refusal != null) {
+            throw refuse(refusal.record(), null, refusal.problem());
+          }
+        });
+    outliersByTopic.clear();
+    topic = "";
   }
 
   String topic() {
@@ -150,12 +170,15 @@ public final class MessageWriter {
   }
 
   private MillraceException refuse(String problem) {
-    Bytes key = key();
+    return refuse(count, key(), problem);
+  }
+
+  private MillraceException refuse(long record, @Nullable Bytes key, String problem) {
     return new MillraceException(
         "%s cannot write record %d of subtask %d since the job's last start%s: %s."
             .formatted(
                 cluster.user(),
-                count,
+                record,
                 subtask + 1,
                 key == null
                     ? ""

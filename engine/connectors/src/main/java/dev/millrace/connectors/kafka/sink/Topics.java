@@ -17,16 +17,21 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes sure that one subtask's topics exist before a checkpoint holds output for them, which could
  * then never be published. It asks as a producer, so brokers that create topics on demand do so.
  */
 final class Topics {
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Facts(int[] partitions, TopicRules rules) {}
+
   private final Cluster cluster;
+  private final boolean asksForRules;
   private final Outage outage;
-  private final Map<String, Future<int[]>> known = new HashMap<>();
-  private final List<Future<int[]>> unanswered = new ArrayList<>();
+  private final Map<String, Future<Facts>> known = new HashMap<>();
+  private final List<Future<Facts>> unanswered = new ArrayList<>();
   private final ExecutorService asker =
       Executors.newSingleThreadExecutor(
           work -> {
@@ -35,7 +40,8 @@ final class Topics {
             return thread;
           });
 
-  Topics(Cluster cluster, boolean restartsOnFailure) {
+  Topics(Cluster cluster, boolean asksForRules, boolean restartsOnFailure) {
+    this.asksForRules = asksForRules;
     this.cluster = cluster;
     this.outage = new Outage(cluster, restartsOnFailure);
   }
@@ -43,7 +49,7 @@ final class Topics {
   /** Starts to look a topic up in the background, unless that has been done. */
   void announce(String topic) {
     if (!known.containsKey(topic)) {
-      Future<int[]> answer =
+      Future<Facts> answer =
           asker.submit(
               () -> outage.outlast("write to the topic '" + topic + "'", () -> ask(topic)));
       known.put(topic, answer);
@@ -52,8 +58,16 @@ final class Topics {
   }
 
   int[] partitions(String topic) {
-    announce(topic);
-    return await(Objects.requireNonNull(known.get(topic)));
+    return facts(topic).partitions;
+  }
+
+  /** Before a record is refused the rules are asked for anew, since they may have been eased. */
+  Outliers.@Nullable Refusal judge(String topic, Outliers outliers) {
+    if (outliers.judge(topic, facts(topic).rules) == null) {
+      return null;
+    }
+    known.remove(topic);
+    return outliers.judge(topic, facts(topic).rules);
   }
 
   /** The number of partitions, asked anew if the wanted one was not among them. */
@@ -75,17 +89,24 @@ final class Topics {
     asker.shutdownNow();
   }
 
-  private int[] ask(String topic) {
+  private Facts facts(String topic) {
+    announce(topic);
+    return await(Objects.requireNonNull(known.get(topic)));
+  }
+
+  private Facts ask(String topic) {
     Producer<byte[], byte[]> producer =
         cluster.producer(Map.of(), Map.of("enable.idempotence", "false"));
     try {
-      return IntStream.range(0, producer.partitionsFor(topic).size()).toArray();
+      return new Facts(
+          IntStream.range(0, producer.partitionsFor(topic).size()).toArray(),
+          asksForRules ? TopicRules.ask(cluster, topic) : TopicRules.UNKNOWN);
     } finally {
       Cluster.closeQuietly(() -> producer.close(Duration.ZERO));
     }
   }
 
-  private int[] await(Future<int[]> answer) {
+  private Facts await(Future<Facts> answer) {
     try {
       return answer.get();
     } catch (InterruptedException e) {

@@ -120,7 +120,7 @@ final class TransactionCourier implements Destination.Courier {
     if (marker == null) {
       markerPlace = new TopicPartition(new MessageReader(content).next().topic(), 0);
       fenced.beginTransaction();
-      commit(fenced, Marker.NOTHING, null);
+      commit(fenced, Marker.before(segment), null);
     }
     while (records.position() < from) {
       records.next();

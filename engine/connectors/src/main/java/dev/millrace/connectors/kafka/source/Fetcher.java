@@ -12,14 +12,20 @@ import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The thread that owns a subtask's consumer, and fills its partitions' queues within a budget. */
 final class Fetcher {
+  private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
+
   /**
    * Small, since the collector copies each queued record. The rest waits in the consumer as bytes.
    */
@@ -60,7 +66,10 @@ final class Fetcher {
   }
 
   void run() throws InterruptedException {
-    Consumer<byte[], byte[]> consumer = outage.outlast("connect", this::connect);
+    run(outage.outlast("connect", this::connect));
+  }
+
+  void run(Consumer<byte[], byte[]> consumer) throws InterruptedException {
     running = consumer;
     try {
       while (!closed) {
@@ -70,7 +79,7 @@ final class Fetcher {
         } catch (WakeupException changed) {
           // Partitions were added, or the source was closed.
         } catch (OffsetOutOfRangeException e) {
-          e.offsetOutOfRangePartitions().forEach((at, offset) -> skipLost(consumer, at, offset));
+          reposition(consumer, e);
         } catch (KafkaException e) {
           outage.endure("read '" + reading.subscription() + "'", e, System.nanoTime());
         }
@@ -205,6 +214,32 @@ final class Fetcher {
     return Objects.requireNonNull(assigned.get(partition));
   }
 
+  /**
+   * A new leader that lacked the last records gives their offsets to other records, so going on at
+   * the same offset would skip those.
+   */
+  private void reposition(Consumer<byte[], byte[]> consumer, OffsetOutOfRangeException problem) {
+    Map<TopicPartition, OffsetAndMetadata> forks =
+        problem instanceof LogTruncationException cut ? cut.divergentOffsets() : Map.of();
+    problem
+        .offsetOutOfRangePartitions()
+        .forEach(
+            (partition, offset) -> {
+              OffsetAndMetadata fork = forks.get(partition);
+              if (fork == null) {
+                skipLost(consumer, partition, offset);
+                return;
+              }
+              LOG.warn(
+                  "{}: Kafka has lost the records of topic {}, partition {}, from offset {} on, after they were read. Those that replace them are read too.",
+                  reading.cluster().user(),
+                  partition.topic(),
+                  partition.partition(),
+                  fork.offset());
+              moveTo(consumer, partition, fork.offset());
+            });
+  }
+
   private void skipLost(Consumer<byte[], byte[]> consumer, TopicPartition partition, long offset) {
     List<TopicPartition> one = List.of(partition);
     String doing = "read topic " + partition.topic();
@@ -225,8 +260,12 @@ final class Fetcher {
                 offset < first
                     ? "Kafka has deleted the records before offset " + first
                     : "the partition ends at offset " + end));
-    consumer.seek(partition, first);
-    queue(partition).add(List.of(), first);
+    moveTo(consumer, partition, first);
+  }
+
+  private void moveTo(Consumer<byte[], byte[]> consumer, TopicPartition partition, long offset) {
+    consumer.seek(partition, offset);
+    queue(partition).add(List.of(), offset);
     arrival.run();
   }
 }

@@ -27,11 +27,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Publishes staged output to a real broker while publishers fail, overlap and come late. */
 class PublishingTest {
@@ -152,12 +157,84 @@ class PublishingTest {
   }
 
   @Test
+  void aCrashWhileAnExpiredMarkerIsReplacedDoublesNothing() throws Exception {
+    List<byte[]> out = List.of(stage(1), stage(1));
+    byte[] waiting = stage(1);
+    Publisher before = publisher(storage);
+    for (byte[] piece : out) {
+      before.publish(piece);
+    }
+    try (Admin admin = broker.admin()) {
+      admin.deleteConsumerGroups(List.of("millrace-" + topic + "-0-0")).all().get();
+    }
+    assertThatThrownBy(() -> publisher(failingAt(1)).publish(waiting)).hasMessage("dead");
+
+    Publisher after = publisher(storage);
+    for (byte[] piece : out) {
+      after.publish(piece);
+    }
+    after.publish(waiting);
+
+    assertThat(broker.values(topic)).isEqualTo(written);
+  }
+
+  @Test
+  void aTopicThatTakesOnlySmallBatchesGetsEverything() throws Exception {
+    configure("max.message.bytes", "2000");
+    publisher(storage).publish(stage(5000));
+    assertThat(broker.values(topic)).isEqualTo(written);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "max.message.bytes, 1000, 'record 2 of', 'has 1014 bytes'",
+    "cleanup.policy, compact, 'record 1 of', 'has no key'",
+    "message.timestamp.after.max.ms, 1000, 'record 2 of', 'too far in the future'"
+  })
+  void whatTheTopicWouldRefuseIsNeverStaged(
+      String setting, String value, String place, String cause) throws Exception {
+    configure(setting, value);
+    ObjectBatchBuilder batch = new ObjectBatchBuilder();
+    batch.add("small", 1);
+    batch.add("x".repeat(1000), System.currentTimeMillis() + 1_800_000);
+    batch.add("small", 2);
+    writer.write(batch.build());
+    assertThatThrownBy(writer::stage).hasMessageContainingAll(place, cause, topic);
+  }
+
+  @Test
   void aLostFileIsNamed() throws IOException {
     byte[] piece = stage(5000);
     storage.delete("output/" + storage.list("output").get(0));
     assertThatThrownBy(() -> publisher(storage).publish(piece))
         .isInstanceOf(DamagedStateException.class)
         .hasMessageContaining("held unpublished output");
+  }
+
+  /** Changes a setting of the topic, and starts the writer anew. */
+  private void configure(String setting, String value) throws Exception {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    AlterConfigOp change =
+        new AlterConfigOp(new ConfigEntry(setting, value), AlterConfigOp.OpType.SET);
+    try (Admin admin = broker.admin()) {
+      admin.incrementalAlterConfigs(Map.of(resource, List.of(change))).all().get();
+      // The broker learns of it a moment after the controller.
+      while (!admin
+          .describeConfigs(List.of(resource))
+          .all()
+          .get()
+          .values()
+          .iterator()
+          .next()
+          .get(setting)
+          .value()
+          .equals(value)) {
+        Thread.sleep(10);
+      }
+    }
+    writer.close();
+    writer =
+        sink(Writing.Unconfirmed.FAIL).createWriter(new StagingContext(topic, storage, () -> {}));
   }
 
   /** Few records stay in the piece, and many go to a file. */
@@ -191,6 +268,10 @@ class PublishingTest {
                       out.beginValue()
                           .write(((String) ((ObjectBatch) batch).values()[index]).getBytes(UTF_8));
                       out.endValue();
+                      long time = ((ObjectBatch) batch).timestamp(index);
+                      if (time != ObjectBatch.NO_TIME) {
+                        out.timestamp(time);
+                      }
                       out.end();
                     });
   }
