@@ -25,7 +25,7 @@ final class Blind extends Pass {
       return new Trial(this).blind(last.stopped(), revision);
     }
     if (goal.parallelism() == 0) {
-      return new Rest(this, saving).suspendBlind();
+      return new Rest(this).suspendBlind();
     }
     Goal.Restore restore = situation.pendingRestore();
     if (restore != null && isRewinding(restore)) {

@@ -59,7 +59,7 @@ public final class Handover extends Pass {
     }
     Goal.Restore restore = situation.pendingRestore();
     if (situation.before.phase() == Phase.FINISHED && restore == null) {
-      return new Rest(this, saving).finished();
+      return new Rest(this).finished();
     }
     JobView view = situation.view;
     if (view == null) {
@@ -68,7 +68,7 @@ public final class Handover extends Pass {
     Assignment current = situation.running();
     if (!situation.seesOwnState()) {
       if (goal.parallelism() == 0) {
-        return new Rest(this, saving).suspended();
+        return new Rest(this).suspended();
       }
       if (situation.isOwnedByAnother() || restore == null) {
         return wrongStorage(view);
@@ -80,9 +80,9 @@ public final class Handover extends Pass {
       return new Rewind(this, restore, saving).decide();
     }
     if (view.finished()) {
-      return new Rest(this, saving).finished();
+      return new Rest(this).finished();
     }
-    return goal.parallelism() == 0 ? new Rest(this, saving).suspended() : new Start(this).decide();
+    return goal.parallelism() == 0 ? new Rest(this).suspended() : new Start(this).decide();
   }
 
   private Decision wrongStorage(JobView view) {

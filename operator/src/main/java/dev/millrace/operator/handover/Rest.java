@@ -7,14 +7,8 @@ import dev.millrace.operator.resource.Step;
  * A job that is to have no pods: it publishes what it owes, and wakes only to write a savepoint.
  */
 final class Rest extends Pass {
-  private final boolean saving;
-
-  /**
-   * @param saving whether a Savepoint resource waits for this job
-   */
-  Rest(Pass shared, boolean saving) {
+  Rest(Pass shared) {
     super(shared);
-    this.saving = saving;
   }
 
   Decision finished() {
@@ -74,7 +68,8 @@ final class Rest extends Pass {
 
   private Decision rest(Phase phase, String reason, String message) {
     boolean resting = situation.before.phase() == phase;
-    if (resting && saving && situation.hasState()) {
+    // The pod stays even if it finds no state to save, or it would come and go for ever.
+    if (resting && !situation.observed.savepoints().isEmpty() && situation.hasState()) {
       if (situation.view == null) {
         new Chores(this).wake();
       }

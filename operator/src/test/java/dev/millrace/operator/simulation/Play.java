@@ -152,7 +152,9 @@ final class Play {
     long covered = world.position();
     world.run(3);
     Invariant.NO_RECORD_LOST.check(world.published() >= covered, covered);
-    Invariant.SETTLES.check(world.waitingSavepoints().isEmpty(), world.savepoints);
+    // A finished job whose storage was lost has nothing to save.
+    boolean nothingToSave = stateWasEndangered && world.status.phase() == Phase.FINISHED;
+    Invariant.SETTLES.check(nothingToSave || world.waitingSavepoints().isEmpty(), world.savepoints);
   }
 
   /** Runs until nothing has moved for a while, or for as long as a few slow handovers may take. */
