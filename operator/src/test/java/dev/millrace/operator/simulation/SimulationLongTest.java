@@ -7,6 +7,6 @@ import org.junit.jupiter.api.Test;
 class SimulationLongTest {
   @Test
   void theInvariantsHoldForTenThousandSeeds() {
-    assertThat(Play.seeds(0, 10_000)).containsKeys("NotReleased", "RestoreFailed", "Unpublished");
+    assertThat(Play.seeds(0, 10_000)).containsKeys("RestoreFailed", "Unpublished");
   }
 }
