@@ -56,6 +56,10 @@ final class Checker {
     seen = distinct;
   }
 
+  int count() {
+    return seen.size();
+  }
+
   boolean hasAll(Set<String> answer) {
     return seen.containsAll(answer);
   }

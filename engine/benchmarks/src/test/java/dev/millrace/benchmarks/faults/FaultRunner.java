@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
 @Command(name = "run-faults", mixinStandardHelpOptions = true, showDefaultValues = true)
 public final class FaultRunner implements Callable<Integer> {
   private static final int ROUNDS_BETWEEN_LOOKS = 3;
-  private static final int LAST_CHECKPOINTS = 20;
+  private static final int FRUITLESS_CHECKPOINTS = 8;
 
   enum Language {
     SQL,
@@ -160,17 +160,18 @@ public final class FaultRunner implements Callable<Integer> {
   }
 
   /**
-   * Gives the job some checkpoints for the rest, and then one more claim, in which nothing may come
+   * Waits for the rest while output grows, and then one more claim, in which nothing may come
    * again.
    */
   private static void drain(Pilot pilot, List<Surroundings.Output> outputs, Set<String> answer)
       throws Exception {
-    for (int round = 0;
-        round < LAST_CHECKPOINTS
-            && !outputs.stream().allMatch(output -> output.checker().hasAll(answer));
-        round++) {
+    int fruitless = 0;
+    while (fruitless < FRUITLESS_CHECKPOINTS
+        && !outputs.stream().allMatch(output -> output.checker().hasAll(answer))) {
+      int before = outputs.get(0).checker().count();
       pilot.settle();
       look(outputs);
+      fruitless = outputs.get(0).checker().count() > before ? 0 : fruitless + 1;
       outputs.forEach(output -> output.checker().requireNothingBut(answer));
     }
     Fleet.Goal last = pilot.goal();

@@ -33,7 +33,8 @@ import java.util.Objects;
  * The Java twin of {@link SqlJob}. Its arguments are the source and then each sink, as {@link
  * Place#argument} writes them.
  */
-@SuppressWarnings("NullAway.Init") // Functions get their state when they open.
+// Each function has its own Context, and gets its state when it opens.
+@SuppressWarnings({"SameNameButDifferent", "NullAway.Init"})
 public final class JavaJob {
   private JavaJob() {}
 
