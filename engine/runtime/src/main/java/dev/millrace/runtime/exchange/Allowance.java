@@ -14,8 +14,12 @@ public final class Allowance {
 
   /** It starts at an eighth of the most, since nothing is known yet of what lies downstream. */
   public Allowance(int most) {
+    this(most / 8, most);
+  }
+
+  public Allowance(int first, int most) {
     this.most = most;
-    this.records = most / 8;
+    this.records = first;
   }
 
   public int records() {

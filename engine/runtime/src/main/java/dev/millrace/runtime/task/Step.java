@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One node in one subtask: its operator, its state, and where its results go. */
 final class Step implements UserCodeContext, SinkContext {
+  private static final int RESUMING_BATCH = 8;
+
   private final TaskEnvironment environment;
   private final int node;
   private final int subtask;
@@ -44,7 +46,7 @@ final class Step implements UserCodeContext, SinkContext {
   private final List<Step> chained = new ArrayList<>();
   private final List<Router> routers = new ArrayList<>();
 
-  private final Allowance allowance = new Allowance(Batch.TARGET_SIZE);
+  private final Allowance allowance;
   private long watermark = Long.MIN_VALUE;
   private long received = Long.MIN_VALUE;
   private long sent = Long.MIN_VALUE;
@@ -54,6 +56,11 @@ final class Step implements UserCodeContext, SinkContext {
     this.environment = environment;
     this.node = node;
     this.subtask = subtask;
+    // After a restore, the time that the first batch takes is part of the pause.
+    this.allowance =
+        environment.deployment().restored().isEmpty()
+            ? new Allowance(Batch.TARGET_SIZE)
+            : new Allowance(RESUMING_BATCH, Batch.TARGET_SIZE);
     Node definition = environment.topology().node(node);
     this.clock = clock;
     this.meters =
