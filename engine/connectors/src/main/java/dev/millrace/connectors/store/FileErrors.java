@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 
 /** Words for what a disk or a bucket refused. */
 public final class FileErrors {
@@ -24,7 +25,9 @@ public final class FileErrors {
     } else if (cause instanceof FileAlreadyExistsException) {
       reason = "a file is in the way. Move it, or choose another 'path'";
     } else if (cause instanceof FileSystemException refused) {
-      reason = refused.getReason();
+      reason =
+          Objects.requireNonNullElse(refused.getReason(), "it is refused")
+              + ". Mend that, or choose another 'path'";
     } else if (cause instanceof EOFException) {
       reason = "it is cut short. Write a file under a hidden name, and rename it when it is whole";
     } else {

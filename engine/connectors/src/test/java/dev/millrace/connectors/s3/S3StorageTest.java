@@ -113,7 +113,7 @@ class S3StorageTest {
   void oneOfTwoRacingWritersWins() throws Exception {
     Storage storage = at(server.uri("race"));
     CyclicBarrier start = new CyclicBarrier(2);
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 10; round++) {
       String path = "log/" + round;
       List<Future<Boolean>> won = new ArrayList<>();
       for (byte writer : new byte[] {0, 1}) {

@@ -33,6 +33,9 @@ public final class SnapshotStore {
   /** What a process leaves that dies while it writes the log entry with that number. */
   private static final Pattern UNFINISHED_ENTRY = Pattern.compile("(\\d{18})\\.");
 
+  /** Only copies have an attempt's mark in their names. */
+  private static final Pattern COPY = Pattern.compile("^" + TAG + "-\\p{XDigit}{8}-");
+
   private final Storage storage;
 
   public SnapshotStore(Storage storage) {
@@ -87,7 +90,7 @@ public final class SnapshotStore {
   /** Refuses to take storage for new when it has lost its log but still holds snapshots. */
   public void requireLog(LogEntry tail) throws IOException {
     if (tail.number() == 0
-        && storage.list(STATE).stream().anyMatch(name -> name.startsWith(tag(0, 0)))
+        && storage.list(STATE).stream().anyMatch(COPY.asPredicate())
         && storage.list(MANIFESTS).isEmpty()
         && !storage.list("").contains(Savepoints.MANIFEST)) {
       throw new DamagedStateException(
@@ -111,7 +114,6 @@ public final class SnapshotStore {
    */
   public Manifest copyFiles(SnapshotStore origin, Manifest manifest, long id, long claim)
       throws IOException {
-
     if (!manifest.pending().isEmpty()) {
       OutputFiles.copy(origin.storage, storage);
     }

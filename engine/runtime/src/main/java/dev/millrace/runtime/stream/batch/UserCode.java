@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** Copies users' functions, and reports what they throw. */
 public final class UserCode {
@@ -59,9 +60,9 @@ public final class UserCode {
 
   /**
    * Tells apart lambdas and anonymous classes by the class files that hold them, as their names are
-   * only numbers, which an edit can give to other code.
+   * only numbers, which an edit can give to other code. Empty if there are none.
    */
-  public static int fingerprintOfUnnamedCode(String operator, Object function) {
+  public static String fingerprintOfUnnamedCode(String operator, Object function) {
     List<Class<?>> classes = new ArrayList<>();
     List<Object> written = new ArrayList<>();
     serialize(operator, function, classes, written);
@@ -78,9 +79,8 @@ public final class UserCode {
                 type.isAnonymousClass() || type.isLocalClass() || hosts.contains(type.getName()))
         .filter(
             type -> !type.getName().startsWith("dev.millrace.api.") && !type.getModule().isNamed())
-        .map(type -> Arrays.hashCode(Closures.classFile(type)))
-        .toList()
-        .hashCode();
+        .map(type -> " " + Arrays.hashCode(Closures.classFile(type)))
+        .collect(Collectors.joining());
   }
 
   /**

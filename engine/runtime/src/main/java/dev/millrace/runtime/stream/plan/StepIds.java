@@ -87,7 +87,7 @@ final class StepIds {
     }
     if (part instanceof Serializable || !part.getClass().isRecord()) {
       return UserCode.fingerprint(step.name(), part)
-          + (withCode ? " " + UserCode.fingerprintOfUnnamedCode(step.name(), part) : "");
+          + (withCode ? UserCode.fingerprintOfUnnamedCode(step.name(), part) : "");
     }
     StringBuilder text = new StringBuilder(part.getClass().getSimpleName());
     for (RecordComponent component : part.getClass().getRecordComponents()) {
