@@ -98,6 +98,9 @@ public final class Coordinator {
   /** When the last of the tasks that have had input finished their first batch. */
   private long resumedAt;
 
+  /** When the last task reached the barrier of a savepoint. */
+  private long pausedAt;
+
   private long nextFenceCheck;
 
   public Coordinator(JobSetup setup, Ownership ownership, Listener listener) {
@@ -240,7 +243,7 @@ public final class Coordinator {
     if (request.parallelism() > 0) {
       catchUp();
     }
-    long pausedAt = System.currentTimeMillis();
+
     Taken savepoint = take(asked.withState ? Purpose.SAVEPOINT : Purpose.FAREWELL);
     boolean hasOutput = !savepoint.parts.pieces().isEmpty();
     // Only the same program is sure to have the same sinks.
@@ -383,6 +386,8 @@ public final class Coordinator {
       if (topology.isNearSource(resumed.node())) {
         resumedAt = System.currentTimeMillis();
       }
+    } else if (report instanceof Report.Paused) {
+      pausedAt = System.currentTimeMillis();
     } else if (report instanceof Report.Deployed) {
       deployedTasks++;
     } else if (report instanceof Report.SourceEnded) {

@@ -13,6 +13,7 @@ import java.util.List;
 @JsonSubTypes({
   @JsonSubTypes.Type(Report.Deployed.class),
   @JsonSubTypes.Type(Report.Resumed.class),
+  @JsonSubTypes.Type(Report.Paused.class),
   @JsonSubTypes.Type(Report.Snapshotted.class),
   @JsonSubTypes.Type(Report.Progress.class),
   @JsonSubTypes.Type(Report.SourceEnded.class),
@@ -28,6 +29,9 @@ public sealed interface Report {
 
   /** A task of the chain that begins at this node has processed its first batch. */
   record Resumed(int node) implements Report {}
+
+  /** A task has processed its last record before a barrier that stops it. */
+  record Paused() implements Report {}
 
   /** One task's part of the current snapshot is durable. */
   record Snapshotted(List<NodeSnapshot> nodes, List<Piece> pieces) implements Report {}

@@ -167,6 +167,9 @@ final class Chain {
       step.beforeSnapshot(barrier.snapshot());
     }
     signal(barrier.toSignal());
+    if (barrier.stop()) {
+      environment.coordinator().accept(new Report.Paused());
+    }
     List<Piece> pieces = new ArrayList<>();
     List<Captured> captured = new ArrayList<>();
     for (Step step : steps) {

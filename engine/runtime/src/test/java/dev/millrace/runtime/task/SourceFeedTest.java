@@ -57,7 +57,7 @@ class SourceFeedTest {
 
     assertThat(new SourceFeed(environment, commands, chain).step(0)).isEqualTo(Feed.Result.STOPPED);
     assertThat(chain.head().watermark()).isEqualTo(100);
-    assertThat(reports).singleElement().isInstanceOf(Report.Snapshotted.class);
+    assertThat(reports).hasExactlyElementsOfTypes(Report.Paused.class, Report.Snapshotted.class);
   }
 
   private static final class Empty implements Source {
