@@ -1,4 +1,4 @@
-# Run `mvn package` first. One image holds both the operator and the engine.
+# Run `mvn clean package` first. One image holds both the operator and the engine.
 FROM eclipse-temurin:25-jre
 
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /tmp millrace

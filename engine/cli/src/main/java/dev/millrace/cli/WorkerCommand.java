@@ -10,6 +10,7 @@ import dev.millrace.runtime.storage.S3Options;
 import dev.millrace.runtime.storage.Storage;
 import dev.millrace.runtime.worker.Worker;
 import dev.millrace.runtime.worker.WorkerIdentity;
+import dev.millrace.sql.expression.ExpressionCompiler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -149,6 +150,8 @@ final class WorkerCommand implements Callable<Integer> {
         definition.java() == null
             ? planScript(definition, jarFiles)
             : planJar(definition, jarFiles);
+    // Otherwise it would be part of a handover's pause.
+    ExpressionCompiler.compileAhead();
     return new JobSetup(job.graph(), job.settings(), slots, storage, true);
   }
 

@@ -49,7 +49,8 @@ public final class Coordinator {
   private record Handover(AssignRequest request, boolean withState) {}
 
   /** A snapshot that is written and not yet logged. */
-  private record Taken(SnapshotInfo snapshot, PendingSnapshot parts, long began) {}
+  private record Taken(
+      SnapshotInfo snapshot, PendingSnapshot parts, long began, long writingMillis) {}
 
   private enum Purpose {
     CHECKPOINT,
@@ -73,6 +74,7 @@ public final class Coordinator {
   private static final long NOTICE_MILLIS = 300;
 
   private static final long BRIEF_CHECKPOINT_MILLIS = 150;
+  private static final long LONGEST_FETCH_MILLIS = 15_000;
   private static final int MOST_CATCH_UPS = 4;
 
   private final JobSetup setup;
@@ -101,7 +103,10 @@ public final class Coordinator {
   /** When the last task reached the barrier of a savepoint. */
   private long pausedAt;
 
-  private long nextFenceCheck;
+  /** When workers that prepare should have fetched the snapshots so far. */
+  private long fetchedAt = now();
+
+  private long nextFenceCheck = now() + FENCE_CHECK_MILLIS;
 
   public Coordinator(JobSetup setup, Ownership ownership, Listener listener) {
     this.setup = setup;
@@ -259,6 +264,7 @@ public final class Coordinator {
   /** Takes ever smaller checkpoints, which the next owners fetch while the job still runs. */
   private void catchUp() throws IOException, InterruptedException {
     ownership.ending();
+    long noticedAt = now() + NOTICE_MILLIS;
     for (int round = 1; round <= MOST_CATCH_UPS; round++) {
       long began = now();
       complete(take(Purpose.CATCH_UP));
@@ -266,8 +272,7 @@ public final class Coordinator {
       if (round == MOST_CATCH_UPS || (round > 1 && took < BRIEF_CHECKPOINT_MILLIS)) {
         return;
       }
-      // Fetching takes about as long as writing did.
-      await(() -> false, now() + Math.max(took, round == 1 ? NOTICE_MILLIS : 0));
+      await(() -> false, Math.max(fetchedAt, noticedAt));
     }
   }
 
@@ -307,7 +312,11 @@ public final class Coordinator {
             purpose == Purpose.END_OF_INPUT,
             parts.states(),
             parts.pieces());
-    return new Taken(snapshots.write(id, ownership.claim(), savepoint, manifest), parts, began);
+    return new Taken(
+        snapshots.write(id, ownership.claim(), savepoint, manifest),
+        parts,
+        began,
+        Math.min(now() - began, LONGEST_FETCH_MILLIS));
   }
 
   /** Logs a snapshot, publishes its output, and deletes what it has made needless. */
@@ -319,6 +328,8 @@ public final class Coordinator {
     publish(pieces);
     collect();
     long millis = now() - taken.began;
+    // Fetching takes about as long as writing did, and longer if several workers share a machine.
+    fetchedAt = Math.max(fetchedAt, now() + 2 * taken.writingMillis);
     SnapshotFigures before = snapshotFigures;
     snapshotFigures =
         before.plus(

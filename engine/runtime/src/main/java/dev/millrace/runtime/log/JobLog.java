@@ -54,6 +54,25 @@ public final class JobLog {
     }
   }
 
+  /**
+   * As {@link #tail}, without listing the log. Only for an entry that was the newest a moment ago,
+   * since the entries after an older one may have been trimmed.
+   */
+  public LogEntry tailAfter(LogEntry recent) throws IOException {
+    LogEntry newest = recent;
+    try {
+      while (true) {
+        LogEntry next = read(newest.number() + 1);
+        if (!next.predecessor().equals(newest.id())) {
+          return tail();
+        }
+        newest = next;
+      }
+    } catch (NoSuchFileException end) {
+      return newest;
+    }
+  }
+
   /** Logs an assignment, which fences any coordinator. False if the request does not apply. */
   public boolean assign(String resource, AssignRequest request) throws IOException {
     while (true) {

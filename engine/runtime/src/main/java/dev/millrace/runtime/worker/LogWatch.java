@@ -17,9 +17,14 @@ final class LogWatch {
   private static final long IDLE_MILLIS = 250;
   private static final long HURRY_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  /** Listing is dear in a bucket, so the looks in between only ask for the next entry. */
+  private static final long LISTING_NANOS = TimeUnit.MILLISECONDS.toNanos(IDLE_MILLIS);
+
   private final JobLog log;
   private final Semaphore nudges = new Semaphore(0);
-  private long seen;
+  private LogEntry last = LogEntry.START;
+  private long listedAt = System.nanoTime() - LISTING_NANOS;
+  private long lookMillis;
   private long hurryUntil = System.nanoTime();
 
   LogWatch(JobLog log) {
@@ -27,18 +32,22 @@ final class LogWatch {
   }
 
   LogEntry tail() throws IOException {
-    LogEntry tail = log.tail();
+    long began = System.nanoTime();
+    boolean lists = began - listedAt >= LISTING_NANOS;
+    LogEntry tail = lists ? log.tail() : log.tailAfter(last);
+    listedAt = lists ? began : listedAt;
+    lookMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began);
     JobState.Placement placement = tail.state().placement();
-    if (tail.number() != seen && (placement.ending() || !placement.confirmed())) {
+    if (tail.number() != last.number() && (placement.ending() || !placement.confirmed())) {
       hurry();
     }
-    seen = tail.number();
+    last = tail;
     return tail;
   }
 
   /** The number of the entry that was read last. */
   long seen() {
-    return seen;
+    return last.number();
   }
 
   void hurry() {
@@ -53,7 +62,9 @@ final class LogWatch {
   /** Waits until the next look is due. */
   void pause() throws InterruptedException {
     boolean hurried = System.nanoTime() - hurryUntil < 0;
-    if (nudges.tryAcquire(hurried ? BRISK_MILLIS : IDLE_MILLIS, TimeUnit.MILLISECONDS)) {
+    // Slow looks mean a busy storage, which more of them would only slow further.
+    long brisk = Math.min(IDLE_MILLIS / 10, Math.max(BRISK_MILLIS, 2 * lookMillis));
+    if (nudges.tryAcquire(hurried ? brisk : IDLE_MILLIS, TimeUnit.MILLISECONDS)) {
       nudges.drainPermits();
     }
   }

@@ -37,6 +37,11 @@ public final class ExpressionCompiler {
     this.zone = zone;
   }
 
+  /** Compiles all that this process has planned, which otherwise waits until a task starts. */
+  public static void compileAhead() {
+    CompiledLoop.compileAll();
+  }
+
   /** Columns that pass through are shared, and if all do, no code is generated. */
   public Supplier<Projection> projection(List<? extends RexNode> expressions, RelDataType input) {
     Lowering lowering = new Lowering(zone);
