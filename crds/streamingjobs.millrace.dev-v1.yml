@@ -178,6 +178,7 @@ spec:
                               - type: integer
                               - type: string
                               description: See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef.divisor`.
+                              pattern: ^[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
                               x-kubernetes-int-or-string: true
                             resource:
                               description: See `kubectl explain pod.spec.containers.env.valueFrom.resourceFieldRef.resource`.
@@ -364,6 +365,7 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
+                      pattern: ^[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
                       x-kubernetes-int-or-string: true
                     description: See `kubectl explain pod.spec.containers.resources.limits`.
                     type: object
@@ -372,6 +374,7 @@ spec:
                       anyOf:
                       - type: integer
                       - type: string
+                      pattern: ^[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$
                       x-kubernetes-int-or-string: true
                     description: See `kubectl explain pod.spec.containers.resources.requests`.
                     type: object

@@ -114,7 +114,8 @@ public final class WorkerClient {
 
   private static Reply read(HttpResponse<byte[]> response) {
     int code = response.statusCode();
-    if (code == 401 || code == 403) {
+    // A worker never answers 403, but a proxy in front of a healthy one may.
+    if (code == 401) {
       return new Reply(null, true);
     }
     try {

@@ -69,7 +69,10 @@ final class Rest extends Pass {
   private Decision rest(Phase phase, String reason, String message) {
     boolean resting = situation.before.phase() == phase;
     // The pod stays even if it finds no state to save, or it would come and go for ever.
-    if (resting && !situation.observed.savepoints().isEmpty() && situation.hasState()) {
+    if (resting
+        && phase != Phase.FINISHED
+        && !situation.observed.savepoints().isEmpty()
+        && situation.hasState()) {
       if (situation.view == null) {
         new Chores(this).wake();
       }

@@ -1,6 +1,7 @@
 package dev.millrace.operator.handover;
 
 import dev.millrace.operator.handover.Decision.Saving;
+import dev.millrace.operator.resource.Phase;
 import dev.millrace.runtime.control.Assignment;
 import dev.millrace.runtime.control.Chore;
 import dev.millrace.runtime.control.JobView;
@@ -26,12 +27,19 @@ final class Savepoints extends Pass {
 
   /** Returns whether a Savepoint resource waits for one that this job can write. */
   boolean attend() {
+    JobView view = situation.view;
+    boolean finished = view == null ? situation.before.phase() == Phase.FINISHED : view.finished();
     boolean waiting = false;
     for (String name : situation.observed.savepoints()) {
-      waiting |= !save(name, 0);
+      if (finished) {
+        report.add(
+            new Saving(
+                name, null, null, true, "The job has finished, and has no state left to save."));
+      } else {
+        waiting |= !save(name, 0);
+      }
     }
     followSchedule();
-    JobView view = situation.view;
     return waiting && (view == null || (situation.seesOwnState() && view.lastCheckpoint() != null));
   }
 
@@ -91,7 +99,7 @@ final class Savepoints extends Pass {
               null,
               null,
               false,
-              "Waiting for the job to have state and a worker that answers."));
+              "Waiting for the job to have state and a worker that answers. If that lasts, describe the job's pods."));
       return false;
     }
     Chore chore = writer.chore(Chore.Kind.SAVEPOINT, name);

@@ -49,11 +49,9 @@ final class Actions {
     for (Action action : actions) {
       if (action instanceof Action.Call call) {
         calls.add(send(call));
-      } else if (action instanceof Action.Scale scale && job.goal().canCreate(scale.revision())) {
-        Obstacle met = provide(scale.revision(), scale.replicas());
-        obstacle = met == null ? obstacle : met;
       } else if (action instanceof Action.Scale scale) {
-        resize(pods.statefulSet(scale.revision()), scale.replicas());
+        Obstacle met = scale(scale);
+        obstacle = met == null ? obstacle : met;
       } else if (action instanceof Action.Remove remove) {
         client.resource(pods.statefulSet(remove.revision())).delete();
       } else {
@@ -63,6 +61,26 @@ final class Actions {
     // The replies do not matter: the next observation shows what came of the calls.
     calls.forEach(CompletableFuture::join);
     return obstacle;
+  }
+
+  private @Nullable Obstacle scale(Action.Scale scale) {
+    try {
+      if (job.goal().canCreate(scale.revision())) {
+        return provide(scale.revision(), scale.replicas());
+      }
+      resize(pods.statefulSet(scale.revision()), scale.replicas());
+      return null;
+    } catch (KubernetesClientException e) {
+      if (!job.goal().deleted()) {
+        throw e;
+      }
+      // A deletion must get on with its time-out, whatever keeps pods from starting.
+      Status status = e.getStatus();
+      return new Obstacle(
+          scale.revision(),
+          Kind.REJECTED,
+          status == null ? "The API server does not answer." : status.getMessage());
+    }
   }
 
   private CompletableFuture<?> send(Action.Call call) {

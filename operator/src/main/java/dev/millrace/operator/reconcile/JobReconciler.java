@@ -19,6 +19,7 @@ import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
@@ -32,6 +33,7 @@ import io.javaoperatorsdk.operator.processing.event.source.EventSource;
 import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
 import io.javaoperatorsdk.operator.processing.retry.GradualRetry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -143,7 +145,21 @@ public final class JobReconciler implements Reconciler<StreamingJob>, Cleaner<St
             now,
             message -> masks.mask(job, pods.statefulSets(), message),
             null);
-    Decision decision = Handover.carryOut(observed, actions::perform);
+    Decision decision;
+    try {
+      decision = Handover.carryOut(observed, actions::perform);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() >= HttpURLConnection.HTTP_FORBIDDEN
+          && e.getCode() != HttpURLConnection.HTTP_NOT_FOUND
+          && e.getCode() != HttpURLConnection.HTTP_CONFLICT) {
+        events.warnOnce(
+            "ApiError",
+            "The API server answers the operator with status "
+                + e.getCode()
+                + ", so this job's changes wait. Look at admission webhooks and the operator's log.");
+      }
+      throw e;
+    }
     savepoints.report(decision.savepoints(), events);
 
     if (Events.isNews(before, decision)) {

@@ -174,6 +174,8 @@ class LifecycleIT {
         List.of(
             Map.entry("parallelism", -1),
             Map.entry("slotsPerPod", 0),
+            Map.entry("resources", Map.of("limits", Map.of("memory", "1Gi512Mi"))),
+            Map.entry("resources", Map.of("requests", Map.of("memory", ""))),
             Map.entry("maxParallelism", 40_000),
             Map.entry("checkpoints", Map.of("interval", "soon")),
             Map.entry("checkpoints", Map.of("retain", 0)),

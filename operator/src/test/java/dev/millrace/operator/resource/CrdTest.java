@@ -34,6 +34,7 @@ class CrdTest {
           .sort(Comparator.comparing(column -> COLUMNS.indexOf(column.getName())));
       JSONSchemaProps root = version.getSchema().getOpenAPIV3Schema();
       dropRepeatedRules(root);
+      restrictQuantities(root.getProperties().get("spec"), false);
       describe(root.getProperties().get("spec"), "");
       // No annotation reaches the items of a list.
       JSONSchemaProps jars = root.getProperties().get("spec").getProperties().get("jars");
@@ -59,6 +60,22 @@ class CrdTest {
                 }
                 describe(field, path + "." + name);
               });
+    }
+
+    /** One amount that the client cannot parse would end the operator's watch on every job. */
+    private static void restrictQuantities(JSONSchemaProps schema, boolean isQuantity) {
+      if (isQuantity && schema.getAdditionalProperties() != null) {
+        restrictQuantities(schema.getAdditionalProperties().getSchema(), true);
+      } else if (isQuantity) {
+        schema.setPattern(
+            "^[+-]?([0-9]+([.][0-9]*)?|[.][0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)?$");
+      } else {
+        (schema.getItems() == null ? schema : schema.getItems().getSchema())
+            .getProperties()
+            .forEach(
+                (name, field) ->
+                    restrictQuantities(field, name.matches("limits|requests|divisor")));
+      }
     }
 
     private static void dropRepeatedRules(JSONSchemaProps schema) {

@@ -152,8 +152,7 @@ final class Play {
     long covered = world.position();
     world.run(3);
     Invariant.NO_RECORD_LOST.check(world.published() >= covered, covered);
-    // A finished job whose storage was lost has nothing to save.
-    boolean nothingToSave = stateWasEndangered && world.status.phase() == Phase.FINISHED;
+    boolean nothingToSave = world.status.phase() == Phase.FINISHED;
     Invariant.SETTLES.check(nothingToSave || world.waitingSavepoints().isEmpty(), world.savepoints);
   }
 

@@ -15,6 +15,7 @@ import dev.millrace.runtime.log.JobLog;
 import dev.millrace.runtime.log.JobState;
 import dev.millrace.runtime.log.LogEntry;
 import dev.millrace.runtime.protocol.Failure;
+import dev.millrace.runtime.storage.Storage;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ final class Preparer {
   }
 
   private static final long RETRY_MILLIS = 2000;
+  private static final String TRIAL = "trial-write";
 
   private final WorkerIdentity identity;
   private final JobLog log;
@@ -101,6 +103,9 @@ final class Preparer {
     LogEntry tail = watch.tail();
     if (tail.state().mayRun()) {
       warmUp.run();
+      if (identity.index() == 0) {
+        tryWriting(setup.storage());
+      }
     }
     long askedUnder = tail.state().assignmentNumber();
     SnapshotInfo held = null;
@@ -122,6 +127,12 @@ final class Preparer {
         }
       }
     }
+  }
+
+  /** A bucket's first write is slow, and may be refused. Neither should happen in the pause. */
+  private static void tryWriting(Storage storage) throws IOException {
+    storage.createIfAbsent(TRIAL, out -> out.write('\n'));
+    storage.delete(TRIAL);
   }
 
   /** False if the running owner has moved on, and may have collected that snapshot. */
