@@ -138,6 +138,10 @@ public final class FormatJobs {
             ? "'connector' = 'jdbc', 'url' = '%s', 'table-name' = '%s'".formatted(jdbcUrl, place)
             : "'connector' = 'filesystem', 'format' = '%s', 'path' = '%s/%s'"
                 .formatted(name, name, place);
+    if (name.equals("parquet") && place.endsWith("_types")) {
+      // Otherwise Flink writes a timestamp from before 1970 a second late.
+      options += ", 'parquet.utc-timezone' = 'true'";
+    }
     return "CREATE TABLE %s (%s) WITH (%s)".formatted(alias, columns, options);
   }
 

@@ -272,7 +272,10 @@ public final class Coordinator {
       if (round == MOST_CATCH_UPS || (round > 1 && took < BRIEF_CHECKPOINT_MILLIS)) {
         return;
       }
-      await(() -> false, Math.max(fetchedAt, noticedAt));
+      // Later waits would let changes pile up again, so that no round is smaller than the last.
+      if (round == 1) {
+        await(() -> false, Math.max(fetchedAt, noticedAt));
+      }
     }
   }
 
