@@ -22,7 +22,9 @@ final class TrainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Rehearsal.run(SampleJob.graph(), new Credential(new Token(UUID.randomUUID().toString())));
+    Credential credential = new Credential(new Token(UUID.randomUUID().toString()));
+    Rehearsal.run(SampleJob.inJava(), credential);
+    Rehearsal.run(SampleJob.inSql(), credential);
     return sampleRun.getAsInt();
   }
 }

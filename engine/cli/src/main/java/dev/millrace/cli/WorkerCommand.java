@@ -115,7 +115,10 @@ final class WorkerCommand implements Callable<Integer> {
         worker.standBy();
       }
       try (PageServer page = servePage(worker, identity, new Token(token))) {
-        worker.run(() -> plan(storage), SampleJob::graph, terminal.out());
+        worker.run(
+            () -> plan(storage),
+            program.endsWith(".sql") ? SampleJob::inSql : SampleJob::inJava,
+            terminal.out());
       }
     }
     return 0;

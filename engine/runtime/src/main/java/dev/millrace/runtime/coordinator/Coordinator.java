@@ -75,10 +75,12 @@ public final class Coordinator {
   private static final long BRIEF_CHECKPOINT_MILLIS = 150;
   private static final long SLOW_CHECKPOINT_MILLIS = 1000;
   private static final long LONGEST_FETCH_MILLIS = 15_000;
+  private static final long FETCH_CHECK_MILLIS = 10;
   private static final int MOST_CATCH_UPS = 4;
 
   private final JobSetup setup;
   private final Ownership ownership;
+  private final Successors successors;
   private final Listener listener;
   private final Topology topology;
   private final Crew crew;
@@ -98,7 +100,9 @@ public final class Coordinator {
   /** When workers that prepare should have fetched the snapshots so far. */
   private long fetchedAt = now();
 
-  public Coordinator(JobSetup setup, Ownership ownership, Listener listener) {
+  public Coordinator(
+      JobSetup setup, Ownership ownership, Successors successors, Listener listener) {
+    this.successors = successors;
     this.setup = setup;
     this.ownership = ownership;
     this.listener = listener;
@@ -150,11 +154,12 @@ public final class Coordinator {
   /**
    * Runs the job to the end of this claim.
    *
+   * @param restored that of the log as it was claimed
    * @param confirmEarly whether someone waits for the first checkpoint
    */
-  public Outcome run(boolean confirmEarly) throws IOException, InterruptedException {
+  public Outcome run(RestorePoint restored, boolean confirmEarly)
+      throws IOException, InterruptedException {
     try {
-      RestorePoint restored = RestorePoint.of(setup, ownership.state());
       if (!reports.await(() -> crew.missing().isEmpty(), now() + GATHER_MILLIS)) {
         throw new MillraceException("Workers " + crew.missing() + " have not joined the job.");
       }
@@ -255,23 +260,34 @@ public final class Coordinator {
       complete(savepoint);
       ownership.handOver(request, reports.pausedAt());
     }
+    successors.nudge();
   }
 
   /** Takes ever smaller checkpoints, which the next owners fetch while the job still runs. */
   private void catchUp() throws IOException, InterruptedException {
     ownership.ending();
+    successors.nudge();
     long noticedAt = now() + NOTICE_MILLIS;
     for (int round = 1; round <= MOST_CATCH_UPS; round++) {
       long began = now();
-      complete(take(Purpose.CATCH_UP));
+      Taken taken = take(Purpose.CATCH_UP);
+      complete(taken);
       long took = now() - began;
       if (round == MOST_CATCH_UPS || (round > 1 && took < BRIEF_CHECKPOINT_MILLIS)) {
         return;
       }
       // Later waits would let changes pile up again, so that no round is smaller than the last.
       if (round == 1) {
-        reports.await(() -> false, Math.max(fetchedAt, noticedAt));
+        awaitFetches(taken.snapshot, Math.max(fetchedAt, noticedAt));
       }
+    }
+  }
+
+  /** The deadline serves for workers that are not in touch. */
+  private void awaitFetches(SnapshotInfo snapshot, long deadline)
+      throws IOException, InterruptedException {
+    while (now() < deadline && !successors.haveFetched(snapshot.id())) {
+      reports.await(() -> false, now() + FETCH_CHECK_MILLIS);
     }
   }
 
@@ -331,6 +347,7 @@ public final class Coordinator {
         !pieces.isEmpty(),
         setup.settings().retainedCheckpoints(),
         reports.resumedAt());
+    successors.nudge();
     reports.sources().values().forEach(source -> source.checkpointed(taken.parts.states()));
     publish(pieces);
     collect();

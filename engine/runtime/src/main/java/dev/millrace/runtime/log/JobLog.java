@@ -11,7 +11,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,9 +142,7 @@ public final class JobLog {
 
   /** Stands in for a newest entry that is lost, after every number that has been used. */
   public LogEntry inPlaceOfLostTail(long highestClaim) throws IOException {
-    long highest =
-        Stream.concat(numbers(FOLDER).stream(), numbers(WITNESSES).stream())
-            .reduce(highestClaim, Math::max);
+    long highest = Math.max(highestClaim, Math.max(highest(FOLDER), highest(WITNESSES)));
     return new LogEntry(highest, "", "", Kind.RELEASED, JobState.EMPTY);
   }
 
@@ -153,16 +150,25 @@ public final class JobLog {
   public @Nullable Ownership claim(String resource, String revision, String address)
       throws IOException {
     while (true) {
-      LogEntry tail = wholeTail();
+      LogEntry tail = tail();
       if (!tail.state().mayClaim(resource, revision)) {
+        requireWhole(tail);
         return null;
       }
-      Claim claim = new Claim(tail.number() + 1, address);
-      LogEntry entry = append(tail, Kind.CLAIM, tail.state().claimed(claim));
-      if (entry != null) {
-        return new Ownership(this, resource, entry);
+      Ownership ownership = claimAfter(tail, resource, address);
+      if (ownership != null) {
+        return ownership;
       }
     }
+  }
+
+  /** Likewise after an entry that allows the claim. Null if that is no longer the newest. */
+  public @Nullable Ownership claimAfter(LogEntry tail, String resource, String address)
+      throws IOException {
+    requireWhole(tail);
+    Claim claim = new Claim(tail.number() + 1, address);
+    LogEntry entry = append(tail, Kind.CLAIM, tail.state().claimed(claim));
+    return entry == null ? null : new Ownership(this, resource, entry);
   }
 
   /**
@@ -175,7 +181,7 @@ public final class JobLog {
 
   /** Throws if output was published under a later entry than this one, and that entry is gone. */
   public void requireWhole(LogEntry tail) throws IOException {
-    long witnessed = numbers(WITNESSES).stream().reduce(0L, Math::max);
+    long witnessed = highest(WITNESSES);
     // The log may have grown since the caller looked.
     if (witnessed > tail.number() && witnessed > tail().number()) {
       throw Documents.damaged(
@@ -193,9 +199,9 @@ public final class JobLog {
   /** Returns the new entry, or null if it is not known to count. */
   @Nullable LogEntry append(LogEntry after, Kind kind, JobState state) throws IOException {
     LogEntry entry = new LogEntry(after.number() + 1, newId(), after.id(), kind, state);
-    // Whether the file was created is not asked: a retried write can lose to its own first try.
-    Documents.create(storage, path(FOLDER, entry.number()), KIND, VERSION, entry);
-    return isAncestorOfTail(entry) ? entry : null;
+    boolean created = Documents.create(storage, path(FOLDER, entry.number()), KIND, VERSION, entry);
+    // Not having created it proves nothing: a retried write can lose to its own first try.
+    return (created && highest(FOLDER) == entry.number()) || isAncestorOfTail(entry) ? entry : null;
   }
 
   /** Trimming frees old numbers, so a stale writer can create a file that is not in the log. */
@@ -226,6 +232,10 @@ public final class JobLog {
     for (long number : witnesses.subList(0, Math.max(0, witnesses.size() - 1))) {
       storage.delete(path(WITNESSES, number));
     }
+  }
+
+  private long highest(String folder) throws IOException {
+    return numbers(folder).stream().reduce(0L, Math::max);
   }
 
   private List<Long> numbers(String folder) throws IOException {

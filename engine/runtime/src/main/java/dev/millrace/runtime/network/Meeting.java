@@ -1,10 +1,12 @@
 package dev.millrace.runtime.network;
 
+import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.util.Json;
 import io.netty.channel.ChannelFuture;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -20,28 +22,52 @@ public final class Meeting implements AutoCloseable {
 
   private final Transport transport;
   private final Greeting own;
+  private final Runnable onNudge;
   private final List<CompletableFuture<?>> handshakes = new ArrayList<>();
   private final CountDownLatch settled = new CountDownLatch(1);
   private @Nullable Connection lobby;
   private boolean closed;
+  private volatile boolean inLobby;
 
-  private Meeting(Transport transport, Greeting own) {
+  private Meeting(Transport transport, Greeting own, Runnable onNudge) {
+    this.onNudge = onNudge;
     this.transport = transport;
     this.own = own;
   }
 
-  /** Returns once it is connected with all who were there before, or has waited long enough. */
-  public static Meeting attend(Transport transport, String lobby, int worker, String fingerprint) {
+  /**
+   * Returns once it is connected with all who were there before, or has waited long enough.
+   *
+   * @param onNudge hears that the log has a new entry, or that the coordinator has gone
+   */
+  public static Meeting attend(
+      Transport transport, String lobby, int worker, String fingerprint, Runnable onNudge) {
     Meeting meeting =
         new Meeting(
             transport,
-            new Greeting(Greeting.Purpose.MEETING, 0, worker, fingerprint, transport.address()));
+            new Greeting(Greeting.Purpose.MEETING, 0, worker, fingerprint, transport.address()),
+            onNudge);
     meeting.enter(lobby);
     return meeting;
   }
 
+  /** Whether the running coordinator tells this worker of new log entries. */
+  public boolean isNudged() {
+    return inLobby;
+  }
+
+  /** Tells the running coordinator that this worker has its part of a snapshot. */
+  public synchronized void fetched(long snapshot) {
+    if (lobby != null && inLobby) {
+      ByteWriter frame = new ByteWriter();
+      frame.writeVarLong(snapshot);
+      lobby.send(frame.toArray());
+    }
+  }
+
   @Override
   public synchronized void close() {
+    inLobby = false;
     closed = true;
     if (lobby != null) {
       lobby.close();
@@ -56,6 +82,10 @@ public final class Meeting implements AutoCloseable {
             new Connection.Handler() {
               @Override
               public void onFrame(byte[] frame) {
+                if (Arrays.equals(frame, Lobby.NUDGE)) {
+                  onNudge.run();
+                  return;
+                }
                 try {
                   meet(Json.read(frame, Greeting.class));
                 } catch (IOException e) {
@@ -65,6 +95,8 @@ public final class Meeting implements AutoCloseable {
 
               @Override
               public void onClose() {
+                inLobby = false;
+                onNudge.run();
                 settled.countDown();
               }
             });
@@ -90,6 +122,7 @@ public final class Meeting implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // No handshake's future fails.
   private synchronized void meet(Greeting other) {
     if (other.equals(own)) {
+      inLobby = !closed;
       CompletableFuture.allOf(handshakes.toArray(CompletableFuture<?>[]::new))
           .thenRun(settled::countDown);
     } else if (!closed && other.fingerprint().equals(own.fingerprint())) {

@@ -46,6 +46,7 @@ public final class Transport implements AutoCloseable {
   private final EventLoopGroup loops;
   private final String address;
   private final Spares spares = new Spares();
+  private final Lobby lobby = new Lobby();
 
   /** The acceptor throws to turn a caller away. Port 0 picks a free one. */
   public Transport(
@@ -59,7 +60,6 @@ public final class Transport implements AutoCloseable {
     this.loops =
         new MultiThreadIoEventLoopGroup(
             threads, new DefaultThreadFactory("network", true), NioIoHandler.newFactory());
-    Lobby lobby = new Lobby();
     ChannelFuture bound =
         new ServerBootstrap()
             .group(loops)
@@ -80,6 +80,10 @@ public final class Transport implements AutoCloseable {
   /** Where others reach this worker, as {@code host:port}. */
   public String address() {
     return address;
+  }
+
+  public Lobby lobby() {
+    return lobby;
   }
 
   /** Blocks until connected. Being turned away shows as a close. */

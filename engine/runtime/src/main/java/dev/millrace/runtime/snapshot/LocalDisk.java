@@ -10,6 +10,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,8 @@ final class LocalDisk {
 
   private static final class Cleaning {
     static final Cleaner CLEANER = Cleaner.create();
+    static final ExecutorService CLOSER =
+        Executors.newSingleThreadExecutor(Background.THREAD_FACTORY);
 
     private Cleaning() {}
   }
@@ -32,6 +37,10 @@ final class LocalDisk {
   private final StateOptions options;
   private final Runnable makeRoom;
   private final AtomicLong used = new AtomicLong();
+
+  /** Of files that have been deleted, and still take their room. */
+  private final AtomicLong closing = new AtomicLong();
+
   private final ReadAhead readAhead = new ReadAhead();
   private volatile long limit;
 
@@ -72,6 +81,9 @@ final class LocalDisk {
     if (used.get() + bytes > limit) {
       makeRoom.run();
     }
+    if (closing.get() > 0 && used.get() + closing.get() + bytes > limit) {
+      awaitClosing();
+    }
     if (used.get() + bytes > limit) {
       throw new IOException(
           "the state needs more than its %d MiB of local disk in %s. Raise '%s' and the disk behind it, or the parallelism."
@@ -86,17 +98,35 @@ final class LocalDisk {
         cause);
   }
 
+  private void awaitClosing() throws IOException {
+    try {
+      Cleaning.CLOSER.submit(() -> {}).get();
+    } catch (InterruptedException e) {
+      throw Background.interrupted();
+    } catch (ExecutionException e) {
+      throw new IOException(e.getCause());
+    }
+  }
+
   /** Not a channel, which an interrupt of one task would close for all. */
-  private record Handle(RandomAccessFile file, AtomicLong size, AtomicLong used)
+  private record Handle(RandomAccessFile file, AtomicLong size, LocalDisk disk)
       implements Runnable {
+    /** Freeing a large file takes the system a tenth of a second, which no task should wait for. */
     @Override
     public void run() {
-      used.addAndGet(-size.get());
+      disk.closing.addAndGet(size.get());
+      disk.used.addAndGet(-size.get());
+      Cleaning.CLOSER.execute(this::close);
+    }
+
+    private void close() {
       try {
         file.close();
       } catch (IOException e) {
         LoggerFactory.getLogger(LocalDisk.class)
             .warn("Could not close a local state file: {}", e.toString());
+      } finally {
+        disk.closing.addAndGet(-size.get());
       }
     }
   }
@@ -170,7 +200,7 @@ final class LocalDisk {
         return null;
       }
       if (handle == null) {
-        Handle opened = new Handle(open(), new AtomicLong(), used);
+        Handle opened = new Handle(open(), new AtomicLong(), LocalDisk.this);
         // A checkpoint that is abandoned with its claim never releases its files.
         cleanable = Cleaning.CLEANER.register(this, opened);
         writeTo(opened, 0, small, 0, small.length);

@@ -41,6 +41,11 @@ public final class OperatorState implements StateStore, AutoCloseable {
   private @Nullable String restoredSchema;
   private boolean closed;
 
+  /**
+   * The restored files are checked from the first upkeep on, so as not to slow the first records.
+   */
+  private boolean unverified;
+
   private OperatorState(LocalState local, int maxParallelism, LongSupplier clock, boolean keyed) {
     this.tiers = new Tiers(local, maxParallelism, clock, keyed);
     this.keyed = keyed;
@@ -136,7 +141,7 @@ public final class OperatorState implements StateStore, AutoCloseable {
         tiers.layers.verify();
         tiers.warm(Long.MAX_VALUE);
       } else {
-        tiers.layers.verifyInBackground();
+        unverified = true;
       }
     }
   }
@@ -157,12 +162,20 @@ public final class OperatorState implements StateStore, AutoCloseable {
 
   /** A bounded step of upkeep, between calls of the operator: it ends all seeks and scans. */
   public void maintain() {
-    tiers.maintain(WARMING_NANOS);
+    maintain(WARMING_NANOS);
   }
 
   /** Likewise, for a task that is behind, and will catch up only once its state is in memory. */
   public void maintainInHaste() {
-    tiers.maintain(HASTY_WARMING_NANOS);
+    maintain(HASTY_WARMING_NANOS);
+  }
+
+  private void maintain(long warmingNanos) {
+    if (unverified) {
+      unverified = false;
+      tiers.layers.verifyInBackground();
+    }
+    tiers.maintain(warmingNanos);
   }
 
   /** The memory that pages and indexes take. */

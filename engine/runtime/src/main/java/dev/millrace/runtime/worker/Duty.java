@@ -89,8 +89,8 @@ final class Duty {
     if (assigned && identity.index() == 0) {
       if (isReplaced(job)) {
         giveWay();
-      } else if (fits(tail)) {
-        coordinate();
+      } else {
+        coordinate(tail);
       }
       return;
     }
@@ -128,15 +128,14 @@ final class Duty {
     awaitSilence(LONGEST_BACK_OFF_MILLIS + 3 * setup.settings().checkpointInterval().toMillis());
   }
 
-  /** Throws if the program could not start from the log as it stands; false to look again. */
-  private boolean fits(LogEntry tail) throws IOException {
+  /** Throws if the program could not start from the log as it stands; null to look again. */
+  private @Nullable RestorePoint restorePoint(LogEntry tail) throws IOException {
     try {
-      RestorePoint.of(setup, tail.state());
-      return true;
+      return RestorePoint.of(setup, tail.state());
     } catch (RuntimeException e) {
       // An earlier worker 0 may have moved on, and collected the snapshot.
       if (log.tail().number() != tail.number()) {
-        return false;
+        return null;
       }
       throw e;
     }
@@ -169,10 +168,14 @@ final class Duty {
     return false;
   }
 
-  private void coordinate() throws IOException, InterruptedException {
-    Ownership ownership =
-        log.claim(identity.resource(), identity.revision(), participant.address());
+  private void coordinate(LogEntry tail) throws IOException, InterruptedException {
+    RestorePoint restored = restorePoint(tail);
+    if (restored == null) {
+      return;
+    }
+    Ownership ownership = log.claimAfter(tail, identity.resource(), participant.address());
     if (ownership == null) {
+      watch.forget();
       return;
     }
     assignment = ownership.assignment().number();
@@ -181,6 +184,7 @@ final class Duty {
     Coordinator.Outcome outcome =
         participant.lead(
             ownership,
+            restored,
             new Coordinator.Listener() {
               @Override
               public void running(@Nullable SnapshotInfo restored) {

@@ -12,6 +12,7 @@ import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.coordinator.RestorePoint;
 import dev.millrace.runtime.coordinator.Rewind;
+import dev.millrace.runtime.coordinator.Successors;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.log.JobLog;
@@ -91,12 +92,12 @@ public final class LocalJob {
       if (ownership == null) {
         return Coordinator.Outcome.FINISHED;
       }
-      Coordinator running = new Coordinator(setup, ownership, listener);
+      Coordinator running = new Coordinator(setup, ownership, Successors.NONE, listener);
       try (TaskHost host =
           new TaskHost(setup, 0, standardOutput, metrics, running.crew()::report, null)) {
         running.crew().join(0, OWNER, host::obey);
         adopt(running);
-        return running.run(false);
+        return running.run(RestorePoint.of(setup, ownership.state()), false);
       } catch (IOException | InterruptedException | RuntimeException e) {
         if (!setup.durable()) {
           discardStagedOutput(ownership, e);

@@ -6,11 +6,13 @@ import dev.millrace.runtime.log.LogEntry;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
  * Looks at the job log: often while the job is changing hands, since that wait is part of the
- * pause, and otherwise seldom, since a bucket charges for each look.
+ * pause, and otherwise seldom, since a bucket charges for each look. While the running coordinator
+ * nudges it, seldom is enough.
  */
 final class LogWatch {
   private static final long BRISK_MILLIS = 5;
@@ -21,13 +23,15 @@ final class LogWatch {
   private static final long LISTING_NANOS = TimeUnit.MILLISECONDS.toNanos(IDLE_MILLIS);
 
   private final JobLog log;
+  private final BooleanSupplier isNudged;
   private final Semaphore nudges = new Semaphore(0);
   private LogEntry last = LogEntry.START;
   private long listedAt = System.nanoTime() - LISTING_NANOS;
   private long lookMillis;
   private long hurryUntil = System.nanoTime();
 
-  LogWatch(JobLog log) {
+  LogWatch(JobLog log, BooleanSupplier isNudged) {
+    this.isNudged = isNudged;
     this.log = log;
   }
 
@@ -45,6 +49,11 @@ final class LogWatch {
     return tail;
   }
 
+  /** Has the next look list the log, since what was seen last has proved stale. */
+  void forget() {
+    listedAt = System.nanoTime() - LISTING_NANOS;
+  }
+
   /** The number of the entry that was read last. */
   long seen() {
     return last.number();
@@ -54,17 +63,28 @@ final class LogWatch {
     hurryUntil = System.nanoTime() + HURRY_NANOS;
   }
 
-  /** Ends the current pause, from any thread, because this process has written to the log. */
+  /** Ends the current pause, from any thread, because the log has been written to. */
   void nudge() {
     nudges.release();
   }
 
   /** Waits until the next look is due. */
   void pause() throws InterruptedException {
-    boolean hurried = System.nanoTime() - hurryUntil < 0;
+    // A coordinator that is still ending writes the next entry itself.
+    boolean told = last.state().placement().ending() && isNudged.getAsBoolean();
+    boolean hurried = !told && System.nanoTime() - hurryUntil < 0;
     // Slow looks mean a busy storage, which more of them would only slow further.
     long brisk = Math.min(IDLE_MILLIS / 10, Math.max(BRISK_MILLIS, 2 * lookMillis));
-    if (nudges.tryAcquire(hurried ? brisk : IDLE_MILLIS, TimeUnit.MILLISECONDS)) {
+    pause(hurried ? brisk : IDLE_MILLIS);
+  }
+
+  /** Waits for a nudge, or as long as when nothing is about to change. */
+  void pauseIdly() throws InterruptedException {
+    pause(IDLE_MILLIS);
+  }
+
+  private void pause(long millis) throws InterruptedException {
+    if (nudges.tryAcquire(millis, TimeUnit.MILLISECONDS)) {
       nudges.drainPermits();
     }
   }

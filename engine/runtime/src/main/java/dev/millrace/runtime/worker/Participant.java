@@ -7,6 +7,8 @@ import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.coordinator.Crew;
 import dev.millrace.runtime.coordinator.JobSetup;
 import dev.millrace.runtime.coordinator.Loans;
+import dev.millrace.runtime.coordinator.RestorePoint;
+import dev.millrace.runtime.coordinator.Successors;
 import dev.millrace.runtime.graph.Node;
 import dev.millrace.runtime.log.Claim;
 import dev.millrace.runtime.log.Ownership;
@@ -16,6 +18,7 @@ import dev.millrace.runtime.metrics.WorkerPage;
 import dev.millrace.runtime.network.Connection;
 import dev.millrace.runtime.network.Greeting;
 import dev.millrace.runtime.network.Greeting.Purpose;
+import dev.millrace.runtime.network.Lobby;
 import dev.millrace.runtime.network.Meeting;
 import dev.millrace.runtime.network.Transport;
 import dev.millrace.runtime.protocol.Command;
@@ -37,6 +40,18 @@ final class Participant implements AutoCloseable {
   private static final Object DISCONNECTED = new Object();
 
   private record Lead(Ownership ownership, Coordinator coordinator, List<Connection> followers) {}
+
+  private record InLobby(Lobby lobby) implements Successors {
+    @Override
+    public void nudge() {
+      lobby.nudge();
+    }
+
+    @Override
+    public boolean haveFetched(long snapshot) {
+      return lobby.haveFetched(snapshot);
+    }
+  }
 
   private final JobSetup setup;
   private final int index;
@@ -70,21 +85,23 @@ final class Participant implements AutoCloseable {
   }
 
   /** Connects with the other workers that prepare to take over from this claim. */
-  Meeting meet(Claim running) {
-    return Meeting.attend(transport, running.address(), index, fingerprint);
+  Meeting meet(Claim running, Runnable onNudge) {
+    return Meeting.attend(transport, running.address(), index, fingerprint, onNudge);
   }
 
   /** Coordinates until the claim ends, and runs worker 0's tasks. */
-  Coordinator.Outcome lead(Ownership ownership, Coordinator.Listener listener)
+  Coordinator.Outcome lead(
+      Ownership ownership, RestorePoint restored, Coordinator.Listener listener)
       throws IOException, InterruptedException {
-    Coordinator coordinator = new Coordinator(setup, ownership, listener);
+    Coordinator coordinator =
+        new Coordinator(setup, ownership, new InLobby(transport.lobby()), listener);
     Crew crew = coordinator.crew();
     Lead current = new Lead(ownership, coordinator, new CopyOnWriteArrayList<>());
     try (TaskHost host = host(ownership.claim(), crew::report)) {
       try {
         crew.join(0, address(), host::obey);
         lead = current;
-        return coordinator.run(true);
+        return coordinator.run(restored, true);
       } finally {
         synchronized (this) {
           lead = null;

@@ -42,11 +42,12 @@ final class Preparer {
   private final Origins origins;
 
   private @Nullable Preparation current;
+  private volatile @Nullable Meeting meeting;
 
   Preparer(WorkerIdentity identity, JobLog log, Origins origins) {
     this.identity = identity;
     this.log = log;
-    this.watch = new LogWatch(log);
+    this.watch = new LogWatch(log, this::isNudged);
     this.origins = origins;
   }
 
@@ -60,6 +61,16 @@ final class Preparer {
 
   synchronized @Nullable Preparation progress() {
     return current;
+  }
+
+  /** Whether the running coordinator tells this worker of new log entries. */
+  boolean isNudged() {
+    Meeting attended = meeting;
+    return attended != null && attended.isNudged();
+  }
+
+  void nudge() {
+    watch.nudge();
   }
 
   /** Returns when its thread is interrupted. */
@@ -114,6 +125,7 @@ final class Preparer {
     }
     Claim running = tail.state().mayRun() ? tail.state().claim() : null;
     try (Meeting others = running == null ? null : meet.apply(running)) {
+      meeting = others;
       keepUp(setup, topology, request, tail);
     }
   }
@@ -131,9 +143,13 @@ final class Preparer {
       }
       if (fetches > 0 && Objects.equals(newest, held)) {
         show(request, Stage.CAUGHT_UP, null);
-        watch.pause();
+        watch.pauseIdly();
       } else if (fetch(setup, topology, tail, request)) {
         held = newest;
+        Meeting attended = meeting;
+        if (attended != null && newest != null) {
+          attended.fetched(newest.id());
+        }
         // With frequent checkpoints no fetch ends before the next is due, but the second is short.
         if (++fetches > 1) {
           show(request, Stage.CAUGHT_UP, null);
@@ -152,7 +168,10 @@ final class Preparer {
   private boolean fetch(JobSetup setup, Topology topology, LogEntry tail, PrepareRequest request)
       throws IOException {
     try {
-      new SnapshotStore(setup.storage()).requireLog(tail);
+      // From here on each request lengthens the pause, and the next claim checks for itself.
+      if (!isTakingOver(tail.state())) {
+        new SnapshotStore(setup.storage()).requireLog(tail);
+      }
       // Until the job is assigned here, publishing its output is the running owner's work.
       RestorePoint.of(setup, tail.state().withOutputPublished(), request.discardState())
           .fetch(setup, topology, identity.index());
@@ -163,6 +182,12 @@ final class Preparer {
       }
       throw e;
     }
+  }
+
+  private boolean isTakingOver(JobState job) {
+    return job.isAssignedTo(identity.resource(), identity.revision())
+        && job.placement().pausedAt() != null
+        && !job.placement().confirmed();
   }
 
   private boolean isFulfilled(JobState job, PrepareRequest request) {

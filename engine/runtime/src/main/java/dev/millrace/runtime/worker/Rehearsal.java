@@ -4,6 +4,7 @@ import dev.millrace.runtime.control.AssignRequest;
 import dev.millrace.runtime.control.SnapshotInfo;
 import dev.millrace.runtime.coordinator.Coordinator;
 import dev.millrace.runtime.coordinator.JobSetup;
+import dev.millrace.runtime.coordinator.RestorePoint;
 import dev.millrace.runtime.graph.JobGraph;
 import dev.millrace.runtime.graph.JobSettings;
 import dev.millrace.runtime.log.Claim;
@@ -52,6 +53,7 @@ public final class Rehearsal {
         Future<?> following = second.submit(() -> follow(follower, claim));
         leader.lead(
             ownership,
+            RestorePoint.of(setup, ownership.state()),
             new Coordinator.Listener() {
               @Override
               public void snapshotCompleted(SnapshotInfo snapshot, long millis) {

@@ -68,9 +68,9 @@ public final class Worker implements AutoCloseable {
     this.identity = identity;
     this.snapshots = new SnapshotStore(storage);
     this.log = new JobLog(storage, new SecureRandom());
-    this.watch = new LogWatch(log);
     Origins origins = new Origins(storage, opener);
     this.preparer = new Preparer(identity, log, origins);
+    this.watch = new LogWatch(log, preparer::isNudged);
     this.storageWork = new StorageWork(identity, log, origins);
     this.promptView = new PromptView(storage.describe(""));
     this.control = new ControlServer(identity, actions);
@@ -112,7 +112,9 @@ public final class Worker implements AutoCloseable {
         Executors.newSingleThreadExecutor(new DefaultThreadFactory("prepare", true));
     try (Participant joined = new Participant(setup, identity, standardOutput, metrics)) {
       participant = joined;
-      preparing.execute(() -> preparer.run(setup, () -> warmUp(sample), joined::meet));
+      preparing.execute(
+          () ->
+              preparer.run(setup, () -> warmUp(sample), claim -> joined.meet(claim, this::nudge)));
       new Duty(setup, identity, log, watch, joined, this::show).run();
     } finally {
       preparing.shutdownNow();
@@ -154,6 +156,11 @@ public final class Worker implements AutoCloseable {
       rehearsed = true;
       Rehearsal.run(sample.get(), identity.credential());
     }
+  }
+
+  private void nudge() {
+    watch.nudge();
+    preparer.nudge();
   }
 
   private void show(Standing next) {

@@ -217,8 +217,8 @@ class TlsTest {
             });
     try (Transport peer = peer(counting);
         Transport lobby = peer(own);
-        Meeting first = Meeting.attend(data, lobby.address(), 0, "job");
-        Meeting second = Meeting.attend(peer, lobby.address(), 1, "job")) {
+        Meeting first = Meeting.attend(data, lobby.address(), 0, "job", () -> {});
+        Meeting second = Meeting.attend(peer, lobby.address(), 1, "job", () -> {})) {
       await()
           .atMost(Duration.ofMinutes(1))
           .until(() -> peer.reserved() == 2 && data.reserved() == 1);
@@ -232,6 +232,29 @@ class TlsTest {
       assertThat(looks).hasValue(before);
     }
     assertThat(data.reserved()).isZero();
+  }
+
+  @Test
+  void theLobbyNudgesWorkersAndHearsWhatEachHasFetched() throws Exception {
+    AtomicInteger nudges = new AtomicInteger();
+    try (Transport peer = peer(own);
+        Transport running = peer(own)) {
+      Lobby lobby = running.lobby();
+      assertThat(lobby.haveFetched(0)).isFalse();
+      try (Meeting first = Meeting.attend(data, running.address(), 0, "job", () -> {})) {
+        try (Meeting second =
+            Meeting.attend(peer, running.address(), 1, "job", nudges::incrementAndGet)) {
+          await().atMost(Duration.ofMinutes(1)).until(() -> first.isNudged() && second.isNudged());
+          lobby.nudge();
+          await().atMost(Duration.ofMinutes(1)).until(() -> nudges.get() == 1);
+          first.fetched(7);
+          second.fetched(6);
+          await().atMost(Duration.ofMinutes(1)).until(() -> lobby.haveFetched(6));
+          assertThat(lobby.haveFetched(7)).isFalse();
+        }
+        await().atMost(Duration.ofMinutes(1)).until(() -> lobby.haveFetched(7));
+      }
+    }
   }
 
   @Test
