@@ -11,7 +11,9 @@ import java.util.function.LongSupplier;
  */
 public final class MemoryBudget {
   /** Beyond this, a state spills without waiting for a larger one whose task may be blocked. */
-  private static final double OVERDRAFT = 1.15;
+  private static final double OVERDRAFT = 0.15;
+
+  private static final long MOST_OVERDRAFT = 64L << 20;
 
   /** Loading stops short of the limit, so that what was loaded is not spilled again at once. */
   private static final double LOADED = 0.75;
@@ -52,24 +54,36 @@ public final class MemoryBudget {
   public final class Account {
     private long bytes;
     private long spillable;
+    private long spare;
     private long reservation;
 
     /** Notes the state's size, and tells whether all states together are beyond the limit. */
-    public boolean report(long newBytes, long newSpillable) {
+    public boolean report(long newBytes, long newSpillable, long newSpare) {
       synchronized (MemoryBudget.this) {
         used += newBytes - bytes;
         bytes = newBytes;
         spillable = newSpillable;
+        spare = newSpare;
         return used > room();
+      }
+    }
+
+    /** By how much all states together are beyond the limit. */
+    public long excess() {
+      synchronized (MemoryBudget.this) {
+        return Math.max(0, used - room());
       }
     }
 
     public boolean mustSpill() {
       synchronized (MemoryBudget.this) {
         long room = room();
-        return used > room
+        // Another state gives up its spare pages when it next reports.
+        long spare = accounts.stream().mapToLong(it -> it.spare).sum();
+        boolean overdrawn = used > room + Math.min(MOST_OVERDRAFT, (long) (OVERDRAFT * room));
+        return (overdrawn || used - spare > room)
             && spillable >= room / (4L * accounts.size())
-            && (used > OVERDRAFT * room
+            && (overdrawn
                 || spillable
                     == accounts.stream()
                         .max(Comparator.comparingLong(it -> it.spillable))
@@ -90,7 +104,7 @@ public final class MemoryBudget {
 
     public void close() {
       synchronized (MemoryBudget.this) {
-        report(0, 0);
+        report(0, 0, 0);
         reserve(0);
         accounts.remove(this);
       }

@@ -21,6 +21,15 @@ public interface MapTable extends ValueCursor {
    */
   void scan(Key key);
 
+  /** Adds an entry that the caller knows to be absent, so that no file is asked for it. */
+  void addNew(Key key, ByteWriter subkey, ByteWriter value);
+
+  /** Whether a seek is sure to need no file. */
+  boolean isInMemory();
+
+  /** False only if no key has an entry. It reads no file. */
+  boolean mayHaveAny();
+
   /** Starts a scan of the entries of all keys, with each key's entries together. */
   void scanAll();
 

@@ -61,6 +61,13 @@ final class KeyNotes {
     return notes.computeIfAbsent(Bytes.of(keyPrefix), absent -> new Note());
   }
 
+  void forgetCount(byte[] keyPrefix) {
+    Note note = find(keyPrefix, keyPrefix.length);
+    if (note != null) {
+      note.onlyInFiles = -1;
+    }
+  }
+
   void forgetCounts() {
     notes.values().forEach(note -> note.onlyInFiles = -1);
   }

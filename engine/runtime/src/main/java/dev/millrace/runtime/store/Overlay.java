@@ -23,12 +23,16 @@ final class Overlay {
   final Tiers tiers;
   final SortKeys sortKeys;
 
+  private final KeyLoader loader = new KeyLoader(this);
   private final Key keyView = new Key();
   private final Key reachedKey = new Key();
   private final ByteReader subkeyView = new ByteReader();
   private int[] files = {};
   private long filesOfView = -1;
   private @Nullable MergedScan scan;
+
+  /** Whether the scan is the memory's own, of a key that has been loaded. */
+  private boolean leftToMemory;
 
   /** Since the last batch began. */
   private int looksAtFiles;
@@ -88,7 +92,7 @@ final class Overlay {
     if (memory.seekRecord(key, subkey, offset, length)) {
       return true;
     }
-    if (memory.isRemoved(memory.probe)) {
+    if (memory.isRemoved(memory.probe) || loader.isLoaded(key)) {
       return false;
     }
     ByteWriter sortKey = sortKeys.of(key, subkey, offset, length, tiers.scratch);
@@ -111,6 +115,17 @@ final class Overlay {
     int keyEnd = key.offset() + key.length();
     return memory.seekRecord(key, sortKey, keyEnd, sortKey.length - keyEnd)
         || (stored != null && !memory.isRemoved(memory.probe) && standOnCopy(stored));
+  }
+
+  /** If this is true, the caller starts the key's scan in the memory alone. */
+  boolean leavesScanToMemory(Key key) {
+    release();
+    leftToMemory = loader.load(key);
+    return leftToMemory;
+  }
+
+  boolean hasLeftScanToMemory() {
+    return leftToMemory;
   }
 
   void start(MergedScan next) {
@@ -153,6 +168,9 @@ final class Overlay {
   }
 
   long countOnlyInFiles(Key key) {
+    if (loader.isLoaded(key)) {
+      return 0;
+    }
     KeyNotes.Note note = tiers.notes.find(sortKeys.ofKey(key, tiers.scratch));
     if (note != null && note.onlyInFiles >= 0) {
       return note.onlyInFiles;
@@ -166,6 +184,12 @@ final class Overlay {
 
   /** A scan that is under way finds the key's entries gone. */
   void removeAll(Key key) {
+    if (scan == null && loader.isLoaded(key)) {
+      leave();
+      ((Maps) table.memory).removeAll(key);
+      return;
+    }
+    leftToMemory = false;
     MergedScan doomed = MergedScan.ofKey(this, key, null, false);
     leave();
     Key lastKey = table.memory.probe.key(new Key());
@@ -182,6 +206,7 @@ final class Overlay {
 
   /** Stands, in the table's new and empty memory, where the old one stood. */
   void takeOverFrom(Table old) {
+    leftToMemory = false;
     if (old.current != Records.NONE) {
       old.probe.setRecord(old.arena, old.current);
       onCopy = true;
@@ -194,6 +219,7 @@ final class Overlay {
   void release() {
     leave();
     scan = null;
+    leftToMemory = false;
   }
 
   private void leave() {

@@ -13,11 +13,7 @@ final class SparePages {
   private final List<byte[]> retired = new ArrayList<>();
 
   private final List<byte[]> free = new ArrayList<>();
-  private final long mostBytes;
-
-  SparePages(long mostBytes) {
-    this.mostBytes = mostBytes;
-  }
+  private boolean inDemand;
 
   long sizeInBytes() {
     return (long) (retired.size() + free.size()) * Records.PAGE_SIZE;
@@ -28,6 +24,7 @@ final class SparePages {
     if (size != Records.PAGE_SIZE || free.isEmpty()) {
       return new byte[size];
     }
+    inDemand = true;
     byte[] page = free.remove(free.size() - 1);
     Arrays.fill(page, (byte) 0);
     return page;
@@ -35,20 +32,28 @@ final class SparePages {
 
   /** For a page that no snapshot reads. */
   void retire(byte[] page) {
-    if (page.length == Records.PAGE_SIZE && sizeInBytes() < mostBytes) {
+    if (page.length == Records.PAGE_SIZE) {
       retired.add(page);
     }
   }
 
   /** Between calls of the operator. Pages that nobody takes dwindle away. */
   void recycle() {
-    free.subList(free.size() * 15 / 16, free.size()).clear();
+    if (!inDemand) {
+      free.subList(free.size() * 7 / 8, free.size()).clear();
+    }
+    inDemand = false;
     free.addAll(retired);
     retired.clear();
   }
 
-  void clear() {
-    retired.clear();
-    free.clear();
+  /** Leaves at least so many bytes to the collector, if there are that many. */
+  void giveUp(long bytes) {
+    long pages = (bytes + Records.PAGE_SIZE - 1) / Records.PAGE_SIZE;
+    for (List<byte[]> kept : List.of(retired, free)) {
+      int dropped = (int) Math.min(pages, kept.size());
+      kept.subList(kept.size() - dropped, kept.size()).clear();
+      pages -= dropped;
+    }
   }
 }

@@ -25,6 +25,9 @@ abstract class TableRecords {
   /** The removed entries of which a file may hold a version. */
   @Nullable EntrySet removals;
 
+  /** The keys that a {@link KeyLoader} has tried to load. */
+  @Nullable HashValues loadedKeys;
+
   /**
    * @param links how many link fields a record has
    */
@@ -66,14 +69,16 @@ abstract class TableRecords {
   long sizeInBytes() {
     return arena.sizeInBytes()
         + index.sizeInBytes()
-        + (removals == null ? 0 : removals.sizeInBytes());
+        + (removals == null ? 0 : removals.sizeInBytes())
+        + (loadedKeys == null ? 0 : loadedKeys.sizeInBytes());
   }
 
   /** What it takes for a while beyond its size: to grow an index, and to be sorted for a file. */
   long headroomBytes() {
     return index.headroomBytes()
         + Long.BYTES * entries
-        + (removals == null ? 0 : removals.headroomBytes());
+        + (removals == null ? 0 : removals.headroomBytes())
+        + (loadedKeys == null ? 0 : loadedKeys.index.headroomBytes());
   }
 
   final long entries() {

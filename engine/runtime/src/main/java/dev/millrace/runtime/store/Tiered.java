@@ -45,9 +45,13 @@ abstract class Tiered {
   /** Walks through the files, unless the table is whole. */
   abstract long countEntries();
 
-  /** A scan of a whole table goes in an order that the files do not have. */
+  boolean scansMemoryAlone() {
+    return isWhole();
+  }
+
+  /** The memory's own scan cannot go on in the files. */
   final boolean isPinned() {
-    return isWhole() && memory().isScanning();
+    return scansMemoryAlone() && memory().isScanning();
   }
 
   /** Takes in an entry of the files, unless it has been changed or removed since. */

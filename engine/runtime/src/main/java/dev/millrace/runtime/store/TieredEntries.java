@@ -50,7 +50,7 @@ abstract class TieredEntries<T extends Table> extends Tiered implements ValueCur
   }
 
   public final boolean next() {
-    if (overlay == null) {
+    if (overlay == null || overlay.hasLeftScanToMemory()) {
       return memory.next();
     }
     if (workspace.grown) {
@@ -65,7 +65,7 @@ abstract class TieredEntries<T extends Table> extends Tiered implements ValueCur
   }
 
   public final Key key() {
-    return overlay == null ? memory.key() : overlay.key();
+    return overlay == null || overlay.hasLeftScanToMemory() ? memory.key() : overlay.key();
   }
 
   @Override
@@ -123,6 +123,11 @@ abstract class TieredEntries<T extends Table> extends Tiered implements ValueCur
   }
 
   @Override
+  final boolean scansMemoryAlone() {
+    return overlay == null || overlay.hasLeftScanToMemory();
+  }
+
+  @Override
   final void evict() {
     Table old = memory;
     memory = create(old.stamped, false);
@@ -132,12 +137,14 @@ abstract class TieredEntries<T extends Table> extends Tiered implements ValueCur
       overlay = new Overlay(this);
     }
     overlay.takeOverFrom(old);
+    old.arena.retire();
   }
 
   @Override
   void becomeWhole() {
     release();
     overlay = null;
+    memory.loadedKeys = null;
   }
 
   @Override

@@ -42,9 +42,27 @@ final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
   }
 
   @Override
+  public void addNew(Key key, ByteWriter subkey, ByteWriter value) {
+    begin();
+    release();
+    memory.seek(key, subkey.array(), 0, subkey.size());
+    put(value);
+  }
+
+  @Override
+  public boolean isInMemory() {
+    return overlay == null;
+  }
+
+  @Override
+  public boolean mayHaveAny() {
+    return !memory.isEmpty() || (overlay != null && overlay.files().length > 0);
+  }
+
+  @Override
   public void scan(Key key) {
     begin();
-    if (overlay == null) {
+    if (overlay == null || overlay.leavesScanToMemory(key)) {
       memory.scan(key);
     } else {
       overlay.start(MergedScan.ofKey(overlay, key, null, false));
@@ -73,7 +91,7 @@ final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
 
   @Override
   public ByteReader subkey() {
-    return overlay == null ? memory.subkey() : overlay.subkey();
+    return overlay == null || overlay.hasLeftScanToMemory() ? memory.subkey() : overlay.subkey();
   }
 
   @Override
@@ -111,7 +129,7 @@ final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
 
   private void scanSorted(Key key, @Nullable ByteWriter from, boolean backward) {
     begin();
-    if (overlay != null) {
+    if (overlay != null && !overlay.leavesScanToMemory(key)) {
       overlay.start(MergedScan.ofKey(overlay, key, from, backward));
     } else if (from == null) {
       ((TreeMaps) memory).scanFromEnd(key, backward);

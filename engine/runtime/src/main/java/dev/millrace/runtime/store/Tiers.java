@@ -206,7 +206,7 @@ final class Tiers {
     try {
       boolean over = report();
       if (over && workspace.spare.sizeInBytes() > 0) {
-        workspace.spare.clear();
+        workspace.spare.giveUp(account.excess());
         over = report();
       }
       if (over && workspace.keptForSnapshots() > 0) {
@@ -283,7 +283,7 @@ final class Tiers {
       bytes += TABLE_OVERHEAD + claimed(table.memory());
       spillable += spills && !table.isPinned() ? spillable(table) : 0;
     }
-    return account.report(bytes, spillable);
+    return account.report(bytes, spillable, workspace.spare.sizeInBytes());
   }
 
   /** A slice that has been spilled loses its objects too, between two calls of the operator. */

@@ -5,10 +5,9 @@ import java.util.function.LongSupplier;
 
 /** What the tables of one operator have in common. */
 final class Workspace {
-  private static final int SPARE_STEPS = 16;
 
   final LongSupplier clock;
-  final SparePages spare;
+  final SparePages spare = new SparePages();
   final AtomicInteger openSnapshots = new AtomicInteger();
 
   /** Whether the tables have grown enough for the budget to be asked again. */
@@ -24,7 +23,6 @@ final class Workspace {
   Workspace(LongSupplier clock, long growthStep) {
     this.clock = clock;
     this.growthStep = growthStep;
-    this.spare = new SparePages(SPARE_STEPS * growthStep);
   }
 
   void grow(long bytes) {

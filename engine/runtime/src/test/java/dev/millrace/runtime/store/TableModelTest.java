@@ -118,7 +118,9 @@ class TableModelTest {
         } else if (choice < 15 && table(state, slice) instanceof MapTable maps) {
           maps.removeAll(key);
           model.remove(place);
-        } else if (choice < 40 && table(state, slice) instanceof MapTable maps) {
+        } else if (choice > 980 && table(state, slice) instanceof MapTable maps) {
+          addNew(maps, key, entries(place));
+        } else if (choice < (keyCount > 1000 ? 300 : 40) && table(state, slice) instanceof MapTable maps) {
           scanKey(state, maps, key, entries(place), removalChance / 8);
         } else {
           seekAndChange(state, table(state, slice), key, entries(place), removalChance);
@@ -149,6 +151,15 @@ class TableModelTest {
       subtasks.states.forEach(state -> slices(state).dropThrough(dropped));
       model.keySet().removeIf(place -> place.slice <= dropped);
       firstSlice += random.nextInt(2);
+    }
+
+    private void addNew(MapTable table, Key key, Map<Bytes, Written> expected) {
+      Bytes name = Bytes.of("new " + random.nextLong());
+      ByteWriter both = new ByteWriter();
+      both.write(name.array());
+      table.addNew(key, both, both);
+      expected.put(name, new Written(name, subtasks.now));
+      assertThat(table.mayHaveAny()).isTrue();
     }
 
     private void seekAndChange(
