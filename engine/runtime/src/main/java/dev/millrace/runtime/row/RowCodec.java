@@ -11,6 +11,10 @@ public final class RowCodec {
   private final DataType[] types;
   private final int[] columns;
 
+  /** Keeps the compiler from dropping the reads of {@link #prefetch}. */
+  @SuppressWarnings("unused")
+  private int touched;
+
   /** For whole rows. */
   public RowCodec(List<DataType> rowTypes) {
     this(rowTypes, IntStream.range(0, rowTypes.size()).toArray());
@@ -19,6 +23,24 @@ public final class RowCodec {
   public RowCodec(List<DataType> rowTypes, int[] columns) {
     this.types = Arrays.stream(columns).mapToObj(rowTypes::get).toArray(DataType[]::new);
     this.columns = columns.clone();
+  }
+
+  /** Draws the batch's texts into the cache together, for a caller that writes all of its rows. */
+  public void prefetch(RowBatch batch) {
+    int sum = 0;
+    for (int column : columns) {
+      if (batch.column(column) instanceof BytesVector texts) {
+        for (int row = 0; row < batch.size(); row++) {
+          int length = texts.isNull(row) ? 0 : texts.lengths[row];
+          if (length > 0) {
+            int start = texts.starts[row];
+            sum +=
+                texts.data[start] + texts.data[start + length / 2] + texts.data[start + length - 1];
+          }
+        }
+      }
+    }
+    touched = sum;
   }
 
   public void write(RowBatch batch, int row, ByteWriter out) {

@@ -33,6 +33,11 @@ record JoinLayouts(JoinTerms terms, JoinSpec spec) {
         TableLayout rows = TableLayout.maps(layout.table(), Part.group(row(input)), counts);
         tables.add(
             kind.equals("window-join") ? rows.in(TableLayout.Slice.ofWallTime("window", 0)) : rows);
+        if (kind.equals("join") && RowPacks.suit(spec, input)) {
+          Part pack = Part.of(Form.REPEATED, "rows", Part.of(Form.SIZED, null, row(input)));
+          tables.add(
+              TableLayout.maps(RowPacks.table(layout), Part.of(Form.REST, null), Part.group(pack)));
+        }
       }
     }
     return tables;

@@ -47,6 +47,7 @@ final class Prober {
   private final ByteWriter position = new ByteWriter();
   private final ByteReader partner = new ByteReader();
 
+  private final ByteReader pack = new ByteReader();
   private int prefix;
   private int candidate;
   private boolean scanLost;
@@ -67,8 +68,17 @@ final class Prober {
    *     an edit has to find its place again
    */
   void probe(MapTable table, @Nullable TimeRange range) {
+    probe(table, null, range);
+  }
+
+  /** Likewise with further partners in {@link RowPacks}, which go with no range and no edit. */
+  void probe(MapTable table, @Nullable MapTable packs, @Nullable TimeRange range) {
     prefix = range == null ? 0 : Long.BYTES;
     table.prefetch(batch.keys());
+    MapTable packed = packs != null && packs.mayHaveAny() ? packs : null;
+    if (packed != null) {
+      packed.prefetch(batch.keys());
+    }
     current = -1;
     open = false;
     int size = batch.rows().size();
@@ -77,7 +87,9 @@ final class Prober {
         advanceTo(row);
       }
       if ((filter != null || wantsMore) && visitor.wantsPartners(row)) {
-        scan(table, row, range);
+        if (scan(table, row, range) && packed != null) {
+          scanPacks(packed, row);
+        }
       }
     }
     testCandidates();
@@ -101,7 +113,8 @@ final class Prober {
         partner.remaining() + prefix);
   }
 
-  private void scan(MapTable table, int row, @Nullable TimeRange range) {
+  /** Tells whether more partners are wanted. */
+  private boolean scan(MapTable table, int row, @Nullable TimeRange range) {
     batch.key(row, scanKey);
     if (range == null) {
       table.scan(scanKey);
@@ -114,21 +127,37 @@ final class Prober {
       ByteReader subkey = table.subkey();
       partner.point(subkey.array(), subkey.position() + prefix, subkey.remaining() - prefix);
       if (range != null && subkey.readOrderedLong() > range.times[row] + range.to) {
-        return;
+        break;
       }
-      boolean goOn =
-          filter == null ? visitor.match(row, partner, counts.copies) : gather(table, row);
-      if (!goOn) {
-        return;
+      if (!offer(table, row, counts.copies)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void scanPacks(MapTable packs, int row) {
+    for (packs.scan(scanKey); packs.next(); ) {
+      pack.point(packs.valueArray(), packs.valueOffset(), packs.valueLength());
+      while (pack.remaining() > 0) {
+        int length = pack.readLength();
+        partner.point(pack.array(), pack.skip(length), length);
+        if (!offer(packs, row, 1)) {
+          return;
+        }
       }
     }
   }
 
-  private boolean gather(MapTable table, int row) {
+  private boolean offer(MapTable table, int row, long copies) {
+    return filter == null ? visitor.match(row, partner, copies) : gather(table, row, copies);
+  }
+
+  private boolean gather(MapTable table, int row, long copies) {
     int start = partner.position() - prefix;
     int length = partner.remaining() + prefix;
     candidateRows[candidates.size()] = row;
-    candidateCopies[candidates.size()] = counts.copies;
+    candidateCopies[candidates.size()] = copies;
     candidates.add().write(partner.array(), start, length);
     if (!candidates.isFull()) {
       return true;

@@ -13,9 +13,14 @@ import dev.millrace.runtime.state.MapTable;
 import dev.millrace.runtime.state.SortedTable;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.sql.stored.RowLayout;
+import dev.millrace.sql.stored.RowRewriter;
+import org.jspecify.annotations.Nullable;
 
 /** Joins two inputs with no bound in time, and keeps the result up to date as either changes. */
 final class RegularJoinOperator implements Operator {
+  /** The rows of one input. */
+  private record Tables(MapTable counted, @Nullable MapTable packs) {}
+
   private final JoinSpec spec;
   private final JoinType type;
 
@@ -38,8 +43,8 @@ final class RegularJoinOperator implements Operator {
 
   @Override
   public void open(OperatorContext context) {
-    MapTable leftRows = restore(context.state(), 0);
-    MapTable rightRows = restore(context.state(), 1);
+    Tables leftRows = restore(context.state(), 0);
+    Tables rightRows = restore(context.state(), 1);
     left = new Side(0, leftRows, rightRows, context.output());
     right = new Side(1, rightRows, leftRows, context.output());
   }
@@ -49,13 +54,26 @@ final class RegularJoinOperator implements Operator {
     (input == 0 ? left : right).process((RowBatch) batch);
   }
 
-  private MapTable restore(StateStore state, int input) {
+  private Tables restore(StateStore state, int input) {
     RowLayout layout = spec.side(input).layout();
-    MapTable rows = table(state, input, layout);
-    layout
-        .rewriter(state)
-        .ifPresent(old -> RowCounts.move(table(state, input, old.from()), rows, 0, old));
+    Tables rows = tables(state, input, layout);
+    RowRewriter rewriter = layout.rewriter(state).orElse(null);
+    if (rewriter != null) {
+      Tables old = tables(state, input, rewriter.from());
+      RowCounts.move(old.counted, rows.counted, 0, rewriter);
+      if (old.packs != null && rows.packs != null) {
+        RowPacks.move(old.packs, rows.packs, rewriter);
+      }
+    }
     return rows;
+  }
+
+  private Tables tables(StateStore state, int input, RowLayout layout) {
+    return new Tables(
+        table(state, input, layout),
+        RowPacks.suit(spec, input)
+            ? state.maps(RowPacks.table(layout), spec.side(input).ttlMillis())
+            : null);
   }
 
   private MapTable table(StateStore state, int input, RowLayout layout) {
@@ -72,6 +90,8 @@ final class RegularJoinOperator implements Operator {
   private final class Side implements Prober.Visitor {
     private final MapTable rows;
     private final MapTable otherRows;
+    private final @Nullable MapTable otherPacks;
+    private final @Nullable RowPacks packs;
     private final boolean preserved;
     private final boolean otherPreserved;
     private final SideBatch batch;
@@ -86,9 +106,15 @@ final class RegularJoinOperator implements Operator {
     private byte change;
     private long partners;
 
-    Side(int input, MapTable rows, MapTable otherRows, Output results) {
-      this.rows = rows;
-      this.otherRows = otherRows;
+    Side(int input, Tables ofInput, Tables ofOther, Output results) {
+      this.rows = ofInput.counted;
+      this.otherRows = ofOther.counted;
+      this.otherPacks = ofOther.packs;
+      // With a time to live, a row renews its equals, and so has to find them.
+      this.packs =
+          ofInput.packs != null && spec.side(input).ttlMillis() == StateStore.FOREVER
+              ? new RowPacks(ofInput.packs, rows)
+              : null;
       this.preserved = type.preserves(input);
       this.otherPreserved = type.preserves(1 - input);
       this.batch = new SideBatch(spec.side(input));
@@ -99,8 +125,11 @@ final class RegularJoinOperator implements Operator {
     void process(RowBatch changes) {
       batch.load(changes);
       rows.prefetch(batch.keys());
-      prober.probe(otherRows, null);
+      prober.probe(otherRows, otherPacks, null);
       output.flush();
+      if (packs != null) {
+        packs.store(batch);
+      }
     }
 
     @Override
@@ -122,6 +151,9 @@ final class RegularJoinOperator implements Operator {
       if (!batch.isJoinable(row)) {
         output.alone(row, preserved && type.showsAlone(0) ? 1 : 0, change);
         return false;
+      }
+      if (packs != null) {
+        return true;
       }
       batch.write(row, subkey.reset());
       own.seek(rows, batch.key(row, key), subkey);
@@ -169,7 +201,9 @@ final class RegularJoinOperator implements Operator {
         }
         own.partners = adds ? partners : own.partners;
       }
-      own.write(rows);
+      if (packs == null) {
+        own.write(rows);
+      }
     }
   }
 }

@@ -33,6 +33,7 @@ final class SideBatch {
   void load(RowBatch batch) {
     keys = extractor.keys(batch);
     rows = batch.project(side.stored());
+    codec.prefetch(rows);
     allJoinable = true;
     if (filter != null) {
       if (passed.length < batch.size()) {

@@ -1,99 +1,18 @@
 package dev.millrace.sql.rank;
 
-import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.row.RowBatch;
 import dev.millrace.runtime.row.RowKeys;
-import dev.millrace.runtime.state.Key;
-import dev.millrace.runtime.state.Keys;
-import java.util.Arrays;
+import dev.millrace.sql.stored.RowsByKey;
 
-/** Groups the rows of a batch by partition, so that each partition's state is visited once. */
-final class Partitions {
+/** Groups the rows of a batch by a rank's partition. */
+final class Partitions extends RowsByKey {
   private final RowKeys extractor;
-  private final Key view = new Key();
-  private Keys keys = new Keys();
-  private int[] slots = new int[0];
-  private int[] firstRows = new int[0];
-  private int[] lastRows = new int[0];
-  private int[] nextRows = new int[0];
-  private int[] members = new int[0];
-  private int size;
 
   Partitions(RankSpec spec) {
     extractor = new RowKeys(spec.types(), spec.partition());
   }
 
   void load(RowBatch batch) {
-    keys = extractor.keys(batch);
-    int capacity = Integer.highestOneBit(batch.size()) * 4;
-    if (slots.length < capacity) {
-      slots = new int[capacity];
-      firstRows = new int[capacity / 2];
-      lastRows = new int[capacity / 2];
-      nextRows = new int[capacity / 2];
-      members = new int[capacity / 2];
-    }
-    Arrays.fill(slots, 0, capacity, -1);
-    size = 0;
-    // The low bits of a hash choose the subtask, so they vary little here.
-    int shift = Integer.numberOfLeadingZeros(capacity - 1);
-    for (int row = 0; row < batch.size(); row++) {
-      int slot = keys.hash(row) >>> shift;
-      while (slots[slot] >= 0 && !isIn(row, slots[slot])) {
-        slot = (slot + 1) & (capacity - 1);
-      }
-      if (slots[slot] < 0) {
-        slots[slot] = size;
-        firstRows[size++] = row;
-      } else {
-        nextRows[lastRows[slots[slot]]] = row;
-      }
-      lastRows[slots[slot]] = row;
-      nextRows[row] = -1;
-    }
-  }
-
-  /** One for each row. */
-  Keys keys() {
-    return keys;
-  }
-
-  /** How many partitions the batch has. They are numbered in order of their first rows. */
-  int size() {
-    return size;
-  }
-
-  /** Valid until the next call. */
-  Key key(int partition) {
-    Key key = keys.get(firstRows[partition]);
-    return view.point(key.array(), key.offset(), key.length(), key.hash());
-  }
-
-  int firstRow(int partition) {
-    return firstRows[partition];
-  }
-
-  /** Lists a partition's rows, in order, at the start of {@link #members}; returns how many. */
-  int list(int partition) {
-    int count = 0;
-    for (int row = firstRows[partition]; row >= 0; row = nextRows[row]) {
-      members[count++] = row;
-    }
-    return count;
-  }
-
-  /** The caller may overwrite it. */
-  int[] members() {
-    return members;
-  }
-
-  private boolean isIn(int row, int partition) {
-    if (keys.hash(row) != keys.hash(firstRows[partition])) {
-      return false;
-    }
-    Key known = key(partition);
-    Key key = keys.get(row);
-    return known.length() == key.length()
-        && Words.equal(known.array(), known.offset(), key.array(), key.offset(), key.length());
+    load(extractor.keys(batch));
   }
 }

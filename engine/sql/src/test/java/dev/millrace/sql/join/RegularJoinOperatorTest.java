@@ -9,6 +9,7 @@ import dev.millrace.sql.join.Joins.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -27,6 +28,49 @@ class RegularJoinOperatorTest {
     change(50, 0);
     Result result = harness(Joins.spec(type, conditional, false, 0)).check(script);
     assertThat(result.rows()).isEqualTo(expected(type, conditional));
+  }
+
+  @ParameterizedTest
+  @MethodSource(ALL_KINDS)
+  void joinsRowsThatShareEntries(JoinType type, boolean conditional) {
+    for (int round = 0; round < 4; round++) {
+      int input = round % 2;
+      for (int i = 0; i < 120; i++) {
+        live.get(input).add(Row.random(random, random.nextInt(60)));
+        script.input(input).insert(live.get(input).get(live.get(input).size() - 1).values());
+      }
+    }
+    Result result = harness(Joins.spec(type, conditional, false, 0)).check(script);
+    assertThat(result.rows()).isEqualTo(expected(type, conditional));
+  }
+
+  @Test
+  void packsDistinctRowsAndCountsEqualOnes() {
+    OperatorHarness harness = harness(Joins.spec(JoinType.INNER, false, false, 0));
+    Script repeated = new Script();
+    for (int i = 0; i < 20_000; i++) {
+      script.insert(i % 3, i, "distinct", 0);
+      repeated.insert(1, i % 200, "x".repeat(400), 0);
+    }
+    assertThat(harness.run(script).stateEntries()).isLessThan(2000);
+    // Each pack of such rows holds four at most.
+    assertThat(harness.run(repeated).stateEntries()).isLessThan(400);
+  }
+
+  @Test
+  void keepsPackedRowsWhenAColumnIsDropped() {
+    for (int i = 0; i < 500; i++) {
+      script.insert(1, i, "a", 6);
+    }
+    Result result =
+        harness(Joins.spec(JoinType.INNER, false, false, 0))
+            .checkEdit(
+                script,
+                harness(Joins.withoutNames(JoinType.INNER, false)),
+                new Script().input(1).insert(1, 7, 8));
+    assertThat(result.changes())
+        .containsExactlyInAnyOrderElementsOf(
+            IntStream.range(0, 500).mapToObj("+I[1, %d, 6, 1, 7, 8]"::formatted).toList());
   }
 
   @ParameterizedTest
