@@ -29,6 +29,11 @@ public final class LocalState {
    */
   private static final double SHARE = 2.0 / 3;
 
+  /** The remainder need not grow in step with the heap. */
+  private static final double SHARE_OF_AMPLE = 4.0 / 5;
+
+  private static final long AMPLE_FROM = 256L << 20;
+
   private static final double MOST_FOR_GUIDES = 0.6;
 
   /** Emptied storage can give a path to other content. */
@@ -46,7 +51,8 @@ public final class LocalState {
   public LocalState(StateOptions options) {
     long heap = Runtime.getRuntime().maxMemory();
     long left = heap - Math.min(heap / 4, MOST_YOUNG) - HEAP_FOR_THE_REST;
-    long derived = Math.max(heap / 8, (long) (SHARE * left));
+    long ample = Math.max(0, left - AMPLE_FROM);
+    long derived = Math.max(heap / 8, (long) (SHARE * (left - ample) + SHARE_OF_AMPLE * ample));
     long memory = options.memoryBytes() > 0 ? Math.min(options.memoryBytes(), derived) : derived;
     guides = new GuideCache((long) (MOST_FOR_GUIDES * memory));
     budget = new MemoryBudget(memory, guides::bytes);
