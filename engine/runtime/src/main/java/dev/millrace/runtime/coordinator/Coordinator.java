@@ -246,7 +246,7 @@ public final class Coordinator {
   private void stopFor(Handover asked) throws IOException, InterruptedException {
     AssignRequest request = asked.request;
     if (request.parallelism() > 0) {
-      catchUp();
+      catchUp((request.parallelism() - 1) / setup.slotsPerWorker() + 1);
     }
 
     Taken savepoint = take(asked.withState ? Purpose.SAVEPOINT : Purpose.FAREWELL);
@@ -264,7 +264,7 @@ public final class Coordinator {
   }
 
   /** Takes ever smaller checkpoints, which the next owners fetch while the job still runs. */
-  private void catchUp() throws IOException, InterruptedException {
+  private void catchUp(int nextWorkers) throws IOException, InterruptedException {
     ownership.ending();
     successors.nudge();
     long noticedAt = now() + NOTICE_MILLIS;
@@ -278,15 +278,15 @@ public final class Coordinator {
       }
       // Later waits would let changes pile up again, so that no round is smaller than the last.
       if (round == 1) {
-        awaitFetches(taken.snapshot, Math.max(fetchedAt, noticedAt));
+        awaitFetches(taken.snapshot, nextWorkers, Math.max(fetchedAt, noticedAt));
       }
     }
   }
 
   /** The deadline serves for workers that are not in touch. */
-  private void awaitFetches(SnapshotInfo snapshot, long deadline)
+  private void awaitFetches(SnapshotInfo snapshot, int workers, long deadline)
       throws IOException, InterruptedException {
-    while (now() < deadline && !successors.haveFetched(snapshot.id())) {
+    while (now() < deadline && !successors.haveFetched(snapshot.id(), workers)) {
       reports.await(() -> false, now() + FETCH_CHECK_MILLIS);
     }
   }

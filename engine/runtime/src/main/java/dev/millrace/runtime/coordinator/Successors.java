@@ -8,7 +8,7 @@ public interface Successors {
         public void nudge() {}
 
         @Override
-        public boolean haveFetched(long snapshot) {
+        public boolean haveFetched(long snapshot, int workers) {
           return false;
         }
       };
@@ -16,6 +16,6 @@ public interface Successors {
   /** Tells them that the log has a new entry. */
   void nudge();
 
-  /** Whether there are any, and each has its part of this snapshot or a later one. */
-  boolean haveFetched(long snapshot);
+  /** Whether so many are in touch, and each has its part of this snapshot or a later one. */
+  boolean haveFetched(long snapshot, int workers);
 }

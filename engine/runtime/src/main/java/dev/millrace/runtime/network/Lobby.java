@@ -24,9 +24,11 @@ public final class Lobby {
     present.keySet().forEach(worker -> worker.send(NUDGE));
   }
 
-  /** Whether anyone is here, and each has fetched this snapshot or a later one. */
-  public synchronized boolean haveFetched(long snapshot) {
-    return !present.isEmpty()
+  /**
+   * Whether at least so many workers are here, and each has fetched this snapshot or a later one.
+   */
+  public synchronized boolean haveFetched(long snapshot, int workers) {
+    return present.values().stream().map(Greeting::worker).distinct().count() >= workers
         && present.keySet().stream().allMatch(it -> fetched.getOrDefault(it, -1L) >= snapshot);
   }
 

@@ -109,13 +109,13 @@ final class LocalDisk {
   }
 
   /** Not a channel, which an interrupt of one task would close for all. */
-  private record Handle(RandomAccessFile file, AtomicLong size, LocalDisk disk)
+  private record Handle(RandomAccessFile file, AtomicLong size, AtomicLong used, AtomicLong closing)
       implements Runnable {
     /** Freeing a large file takes the system a tenth of a second, which no task should wait for. */
     @Override
     public void run() {
-      disk.closing.addAndGet(size.get());
-      disk.used.addAndGet(-size.get());
+      closing.addAndGet(size.get());
+      used.addAndGet(-size.get());
       Cleaning.CLOSER.execute(this::close);
     }
 
@@ -126,7 +126,7 @@ final class LocalDisk {
         LoggerFactory.getLogger(LocalDisk.class)
             .warn("Could not close a local state file: {}", e.toString());
       } finally {
-        disk.closing.addAndGet(-size.get());
+        closing.addAndGet(-size.get());
       }
     }
   }
@@ -200,7 +200,7 @@ final class LocalDisk {
         return null;
       }
       if (handle == null) {
-        Handle opened = new Handle(open(), new AtomicLong(), LocalDisk.this);
+        Handle opened = new Handle(open(), new AtomicLong(), used, closing);
         // A checkpoint that is abandoned with its claim never releases its files.
         cleanable = Cleaning.CLEANER.register(this, opened);
         writeTo(opened, 0, small, 0, small.length);

@@ -48,8 +48,8 @@ final class Participant implements AutoCloseable {
     }
 
     @Override
-    public boolean haveFetched(long snapshot) {
-      return lobby.haveFetched(snapshot);
+    public boolean haveFetched(long snapshot, int workers) {
+      return lobby.haveFetched(snapshot, workers);
     }
   }
 

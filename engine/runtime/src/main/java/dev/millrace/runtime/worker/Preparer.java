@@ -143,7 +143,11 @@ final class Preparer {
       }
       if (fetches > 0 && Objects.equals(newest, held)) {
         show(request, Stage.CAUGHT_UP, null);
-        watch.pauseIdly();
+        if (isNudged() || isTakingOver(job)) {
+          watch.pauseIdly();
+        } else {
+          watch.pause();
+        }
       } else if (fetch(setup, topology, tail, request)) {
         held = newest;
         Meeting attended = meeting;

@@ -240,7 +240,7 @@ class TlsTest {
     try (Transport peer = peer(own);
         Transport running = peer(own)) {
       Lobby lobby = running.lobby();
-      assertThat(lobby.haveFetched(0)).isFalse();
+      assertThat(lobby.haveFetched(0, 1)).isFalse();
       try (Meeting first = Meeting.attend(data, running.address(), 0, "job", () -> {})) {
         try (Meeting second =
             Meeting.attend(peer, running.address(), 1, "job", nudges::incrementAndGet)) {
@@ -249,10 +249,11 @@ class TlsTest {
           await().atMost(Duration.ofMinutes(1)).until(() -> nudges.get() == 1);
           first.fetched(7);
           second.fetched(6);
-          await().atMost(Duration.ofMinutes(1)).until(() -> lobby.haveFetched(6));
-          assertThat(lobby.haveFetched(7)).isFalse();
+          await().atMost(Duration.ofMinutes(1)).until(() -> lobby.haveFetched(6, 2));
+          assertThat(lobby.haveFetched(6, 3)).isFalse();
+          assertThat(lobby.haveFetched(7, 1)).isFalse();
         }
-        await().atMost(Duration.ofMinutes(1)).until(() -> lobby.haveFetched(7));
+        await().atMost(Duration.ofMinutes(1)).until(() -> lobby.haveFetched(7, 1));
       }
     }
   }
