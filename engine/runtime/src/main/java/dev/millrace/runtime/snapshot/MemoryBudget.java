@@ -24,6 +24,9 @@ public final class MemoryBudget {
   private long used;
   private long reserved;
 
+  /** The part of what is used that each state gives up, if need be, when it next reports. */
+  private long allSpare;
+
   /**
    * @param setAside how much of the limit is taken by other things than tables
    */
@@ -50,6 +53,11 @@ public final class MemoryBudget {
     return limit - setAside.getAsLong();
   }
 
+  private boolean isOverdrawn() {
+    long room = room();
+    return used > room + Math.min(MOST_OVERDRAFT, (long) (OVERDRAFT * room));
+  }
+
   /** The share of one operator in one subtask. */
   public final class Account {
     private long bytes;
@@ -63,6 +71,7 @@ public final class MemoryBudget {
         used += newBytes - bytes;
         bytes = newBytes;
         spillable = newSpillable;
+        allSpare += newSpare - spare;
         spare = newSpare;
         return used > room();
       }
@@ -75,15 +84,19 @@ public final class MemoryBudget {
       }
     }
 
+    /** Whether giving up all spare pages would not be enough, or cannot be waited for. */
+    public boolean isShort() {
+      synchronized (MemoryBudget.this) {
+        return isOverdrawn() || used - allSpare > room();
+      }
+    }
+
     public boolean mustSpill() {
       synchronized (MemoryBudget.this) {
         long room = room();
-        // Another state gives up its spare pages when it next reports.
-        long spare = accounts.stream().mapToLong(it -> it.spare).sum();
-        boolean overdrawn = used > room + Math.min(MOST_OVERDRAFT, (long) (OVERDRAFT * room));
-        return (overdrawn || used - spare > room)
+        return isShort()
             && spillable >= room / (4L * accounts.size())
-            && (overdrawn
+            && (isOverdrawn()
                 || spillable
                     == accounts.stream()
                         .max(Comparator.comparingLong(it -> it.spillable))
@@ -96,7 +109,7 @@ public final class MemoryBudget {
     public boolean reserve(long wanted) {
       synchronized (MemoryBudget.this) {
         reserved -= reservation;
-        reservation = used + reserved + wanted <= LOADED * room() ? wanted : 0;
+        reservation = used - allSpare + reserved + wanted <= LOADED * room() ? wanted : 0;
         reserved += reservation;
         return reservation == wanted;
       }

@@ -37,11 +37,10 @@ final class SparePages {
     }
   }
 
-  /** Between calls of the operator. Pages that nobody takes dwindle away. */
+  /** Between calls of the operator. Pages dwindle away, and faster while none is taken. */
   void recycle() {
-    if (!inDemand) {
-      free.subList(free.size() * 7 / 8, free.size()).clear();
-    }
+    int kept = inDemand ? free.size() - free.size() / 32 : free.size() * 7 / 8;
+    free.subList(kept, free.size()).clear();
     inDemand = false;
     free.addAll(retired);
     retired.clear();

@@ -20,6 +20,9 @@ abstract class Tiered {
 
   @Nullable SliceSet dormantIn;
 
+  /** The seeks and scans since the last spill. */
+  long uses;
+
   Tiered(TableId id, Tiers tiers) {
     this.id = id;
     this.tiers = tiers;
@@ -80,6 +83,12 @@ abstract class Tiered {
 
   /** Comes before each seek or scan, which is when memory can be freed. */
   final void begin() {
+    uses++;
+    beginBlindly();
+  }
+
+  /** Likewise before a write that asks no file. */
+  final void beginBlindly() {
     if (workspace.grown || needsCare) {
       takeCare();
     }

@@ -43,7 +43,7 @@ final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
 
   @Override
   public void addNew(Key key, ByteWriter subkey, ByteWriter value) {
-    begin();
+    beginBlindly();
     release();
     memory.seek(key, subkey.array(), 0, subkey.size());
     put(value);

@@ -33,6 +33,9 @@ final class Tiers {
    */
   private static final int ENTRY_OVERHEAD = 56;
 
+  /** Of an operator's memory, what its busiest table may take and yet stay through a spill. */
+  private static final double MOST_FOR_BUSIEST = 0.6;
+
   final Workspace workspace;
   final int maxParallelism;
   final Layers layers;
@@ -209,7 +212,7 @@ final class Tiers {
         workspace.spare.giveUp(account.excess());
         over = report();
       }
-      if (over && workspace.keptForSnapshots() > 0) {
+      if (over && workspace.keptForSnapshots() > 0 && account.isShort()) {
         layers.writePending();
         over = report();
       }
@@ -226,14 +229,16 @@ final class Tiers {
 
   /** Writes all changes to a local file, then frees the largest tables: most of the memory. */
   void spill() throws IOException {
+    boolean crowded = workspace.crowded;
     workspace.crowded = false;
     stopWarming();
     layers.spill(takeChanges(false, null));
     closeView();
     notes.clear();
+    Tiered busiest = busiestIfSmall();
     List<Tiered> largestFirst =
         tables.values().stream()
-            .filter(table -> !table.isPinned())
+            .filter(table -> !table.isPinned() && (crowded || table != busiest))
             .sorted(Comparator.comparingLong(table -> -spillable(table)))
             .toList();
     long left = largestFirst.stream().mapToLong(Tiers::spillable).sum();
@@ -249,6 +254,20 @@ final class Tiers {
     tables.values().forEach(table -> table.memory().markCurrent());
     workspace.grown = false;
     report();
+  }
+
+  /** The table that has had most of all uses, such as a join's smaller input. Counts anew. */
+  private @Nullable Tiered busiestIfSmall() {
+    long uses = tables.values().stream().mapToLong(table -> table.uses).sum();
+    long bytes = tables.values().stream().mapToLong(Tiers::spillable).sum();
+    Tiered busiest = null;
+    for (Tiered table : tables.values()) {
+      if (table.uses > uses - uses / 4 && spillable(table) < MOST_FOR_BUSIEST * bytes) {
+        busiest = table;
+      }
+      table.uses = 0;
+    }
+    return busiest;
   }
 
   void close() {
