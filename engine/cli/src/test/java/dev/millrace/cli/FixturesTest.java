@@ -94,6 +94,16 @@ class FixturesTest {
   }
 
   @Test
+  void aJoinsPacksAreShownAsRows() throws IOException {
+    Fixture.SQL.unpack("format-2");
+    Invocation entries = Invocation.completed("state", Fixture.STATE, "--entries");
+    assertThat(entries.out().replace("\"", "").lines())
+        .filteredOn(line -> line.contains("-packs,"))
+        .isNotEmpty()
+        .allMatch(line -> line.contains("value:{rows:[{row:{"));
+  }
+
+  @Test
   void aSavepointThatFailsLeavesNoFilesBehind() throws IOException {
     Fixture.SQL.unpack("format-1");
     Storage storage = new FileStorage(Fixture.STATE);

@@ -26,7 +26,7 @@ public final class SnapshotStore {
 
   static final String STATE = "state";
   private static final String KIND = "manifest";
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   /** Every file of a snapshot has the snapshot's id and its claim in its name. */
   private static final Pattern TAG = Pattern.compile("\\d{1,18}-claim(\\d{1,18})");

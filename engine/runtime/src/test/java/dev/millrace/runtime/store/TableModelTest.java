@@ -120,7 +120,8 @@ class TableModelTest {
           model.remove(place);
         } else if (choice > 980 && table(state, slice) instanceof MapTable maps) {
           addNew(maps, key, entries(place));
-        } else if (choice < (keyCount > 1000 ? 300 : 40) && table(state, slice) instanceof MapTable maps) {
+        } else if (choice < (keyCount > 1000 ? 300 : 40)
+            && table(state, slice) instanceof MapTable maps) {
           scanKey(state, maps, key, entries(place), removalChance / 8);
         } else {
           seekAndChange(state, table(state, slice), key, entries(place), removalChance);

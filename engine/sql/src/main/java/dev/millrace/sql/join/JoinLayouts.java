@@ -34,7 +34,8 @@ record JoinLayouts(JoinTerms terms, JoinSpec spec) {
         tables.add(
             kind.equals("window-join") ? rows.in(TableLayout.Slice.ofWallTime("window", 0)) : rows);
         if (kind.equals("join") && RowPacks.suit(spec, input)) {
-          Part pack = Part.of(Form.REPEATED, "rows", Part.of(Form.SIZED, null, row(input)));
+          Part pack =
+              Part.of(Form.REPEATED, "rows", Part.of(Form.SIZED, "row", row(input).parts()));
           tables.add(
               TableLayout.maps(RowPacks.table(layout), Part.of(Form.REST, null), Part.group(pack)));
         }
