@@ -9,7 +9,11 @@ public record KeyGroupRange(int start, int end) {
   }
 
   public static int keyGroup(int keyHash, int maxParallelism) {
-    return (keyHash & Integer.MAX_VALUE) % maxParallelism;
+    int mask = maxParallelism - 1;
+    // The same result for a power of two, without a division for each record.
+    return (maxParallelism & mask) == 0
+        ? keyHash & mask
+        : (keyHash & Integer.MAX_VALUE) % maxParallelism;
   }
 
   /** The subtask whose range holds a key group. */

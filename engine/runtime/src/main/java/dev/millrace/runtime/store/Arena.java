@@ -267,7 +267,7 @@ final class Arena extends Records {
 
   /** Whether about a third of the space is dead. */
   boolean isSparse() {
-    return garbage > (live >>> 1) + fills[tail];
+    return garbage > live >>> 1 && garbage > (live >>> 1) + fills[tail];
   }
 
   /** The sparsest of the next few pages if it is worth emptying, else the empty page 0. */

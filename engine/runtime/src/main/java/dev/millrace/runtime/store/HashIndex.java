@@ -62,19 +62,24 @@ final class HashIndex {
     for (int i = from; i < to; i++) {
       sum += slots[home(hashes[i])];
     }
+    int[] found = new int[to - from + 1];
+    int count = 0;
     for (int i = from; i < to; i++) {
       int slot = home(hashes[i]);
-      long entry = hashOf(slots[slot]) == hashes[i] ? slots[slot] : slots[after(slot)];
-      if (entry != 0 && hashOf(entry) == hashes[i]) {
-        byte[] page = records.page((int) entry);
-        int at = Records.offset((int) entry);
-        sum += page[at];
-        for (int ahead = reach - 1; ahead > 0; ahead -= CACHE_LINE) {
-          sum += page[Math.min(page.length - 1, at + ahead)];
-        }
-      }
+      count = keepIfMatch(slots[slot], hashes[i], found, count);
+      count = keepIfMatch(slots[after(slot)], hashes[i], found, count);
+    }
+    for (int ahead = reach - 1; ahead > -CACHE_LINE; ahead -= CACHE_LINE) {
+      sum += records.readAhead(found, count, Math.max(0, ahead));
     }
     touched = sum;
+  }
+
+  /** Without a branch, which would often be guessed wrong. Returns the new count. */
+  private static int keepIfMatch(long entry, int hash, int[] found, int count) {
+    found[count] = (int) entry;
+    int differs = hashOf(entry) ^ hash;
+    return Math.min(found.length - 1, count + (((differs - 1) & ~differs) >>> 31));
   }
 
   boolean isCached() {

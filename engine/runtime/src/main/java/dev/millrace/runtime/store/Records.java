@@ -66,6 +66,17 @@ class Records {
     return pages[pageNumber(address)];
   }
 
+  /** Reads a byte at a distance into each of the first records, and returns their sum. */
+  final int readAhead(int[] addresses, int count, int distance) {
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      byte[] page = page(addresses[i]);
+      int at = Math.min(page.length - 1, offset(addresses[i]) + distance);
+      sum += at < 0 ? 0 : page[at];
+    }
+    return sum;
+  }
+
   /** A fixed field of four bytes, counted from 0. */
   final int field(int address, int field) {
     return Words.getInt(page(address), offset(address) + HEADER + field * Integer.BYTES);

@@ -3,8 +3,8 @@ package dev.millrace.runtime.store;
 import java.util.Arrays;
 
 /**
- * A four-way min-heap of times, each with a hash that leads to its timer. The first few can wait in
- * a line before it, where they can be seen ahead.
+ * A four-way min-heap of times, each with the hashes that lead to its timers. The first few can
+ * wait in a line before it, where they can be seen ahead.
  */
 final class TimerHeap {
   private static final int WAYS = 4;
@@ -12,24 +12,29 @@ final class TimerHeap {
   private static final int LINE = 64;
 
   private long[] times = new long[MIN_CAPACITY];
-  private int[] hashes = new int[MIN_CAPACITY];
+  private int[] bunches = new int[MIN_CAPACITY];
   private int size;
+  private TimerBunches hashes = new TimerBunches();
   private final long[] lineTimes = new long[LINE];
   private final int[] lineHashes = new int[LINE];
   private int lineStart;
   private int lineEnd;
 
   int size() {
-    return size + lineEnd - lineStart;
+    return hashes.size() + lineEnd - lineStart;
   }
 
   long sizeInBytes() {
+    return heapBytes() + hashes.sizeInBytes();
+  }
+
+  private long heapBytes() {
     return (long) times.length * (Long.BYTES + Integer.BYTES);
   }
 
   /** The larger arrays, if they will soon be needed beside the present ones. */
   long headroomBytes() {
-    return size > times.length / 16 * 15 ? sizeInBytes() * 3 / 2 : 0;
+    return (size > times.length / 16 * 15 ? heapBytes() * 3 / 2 : 0) + hashes.headroomBytes();
   }
 
   long firstTime() {
@@ -37,7 +42,7 @@ final class TimerHeap {
   }
 
   int firstHash() {
-    return isLineFirst() ? lineHashes[lineStart] : hashes[0];
+    return isLineFirst() ? lineHashes[lineStart] : hashes.first(bunches[0]);
   }
 
   /** If the line is empty, fills it with what is due, and tells with how many. */
@@ -48,7 +53,7 @@ final class TimerHeap {
     lineStart = 0;
     for (lineEnd = 0; lineEnd < LINE && size > 0 && times[0] <= now; lineEnd++) {
       lineTimes[lineEnd] = times[0];
-      lineHashes[lineEnd] = hashes[0];
+      lineHashes[lineEnd] = hashes.first(bunches[0]);
       removeTop();
     }
     return lineEnd;
@@ -63,16 +68,22 @@ final class TimerHeap {
   }
 
   void add(long time, int hash) {
+    if (!hashes.join(time, hash)) {
+      insert(time, hashes.begin(time, hash));
+    }
+  }
+
+  private void insert(long time, int bunch) {
     if (size == times.length) {
       resize(size + size / 2);
     }
     int at = size++;
     while (at > 0 && times[(at - 1) / WAYS] > time) {
       int parent = (at - 1) / WAYS;
-      set(at, times[parent], hashes[parent]);
+      set(at, times[parent], bunches[parent]);
       at = parent;
     }
-    set(at, time, hash);
+    set(at, time, bunch);
   }
 
   void removeFirst() {
@@ -88,6 +99,19 @@ final class TimerHeap {
   }
 
   private void removeTop() {
+    if (hashes.removeFirst(times[0], bunches[0])) {
+      removeTopBunch();
+    }
+    if (hashes.isSparse()) {
+      TimerBunches old = hashes;
+      hashes = new TimerBunches();
+      for (int i = 0; i < size; i++) {
+        bunches[i] = old.copyTo(hashes, times[i], bunches[i]);
+      }
+    }
+  }
+
+  private void removeTopBunch() {
     long time = times[--size];
     int at = 0;
     for (int child = 1; child < size; child = WAYS * at + 1) {
@@ -99,10 +123,10 @@ final class TimerHeap {
       if (times[least] >= time) {
         break;
       }
-      set(at, times[least], hashes[least]);
+      set(at, times[least], bunches[least]);
       at = least;
     }
-    set(at, time, hashes[size]);
+    set(at, time, bunches[size]);
     if (size < times.length / 8 && times.length > 32 * MIN_CAPACITY) {
       resize(times.length / 2);
     }
@@ -116,13 +140,13 @@ final class TimerHeap {
     return first ^ ((first ^ second) & secondWins);
   }
 
-  private void set(int at, long time, int hash) {
+  private void set(int at, long time, int bunch) {
     times[at] = time;
-    hashes[at] = hash;
+    bunches[at] = bunch;
   }
 
   private void resize(int capacity) {
     times = Arrays.copyOf(times, capacity);
-    hashes = Arrays.copyOf(hashes, capacity);
+    bunches = Arrays.copyOf(bunches, capacity);
   }
 }

@@ -4,6 +4,9 @@ import dev.millrace.api.MillraceException;
 import dev.millrace.api.RefusedException;
 import dev.millrace.api.tuple.Tuple;
 import dev.millrace.runtime.stream.batch.UserCode;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Struct {
   private final Class<?> type;
   private final List<Field> fields = new ArrayList<>();
+  private final MethodHandle[] getters;
   private final @Nullable Constructor<?> constructor;
 
   /** Columns follow the constructor that takes all fields, or without one the alphabet. */
@@ -40,6 +44,7 @@ final class Struct {
     if (full == null && !Tuple.class.isAssignableFrom(type)) {
       fields.sort(Comparator.comparing(Field::getName));
     }
+    getters = fields.stream().map(this::getter).toArray(MethodHandle[]::new);
     Constructor<?> empty = type.isRecord() ? null : find();
     constructor = empty == null ? full : empty;
   }
@@ -92,7 +97,17 @@ final class Struct {
 
   @Nullable Object get(Object owner, int place) {
     try {
-      return fields.get(place).get(owner);
+      return (Object) getters[place].invokeExact(owner);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable impossible) {
+      throw new LinkageError(type.getName(), impossible);
+    }
+  }
+
+  private MethodHandle getter(Field field) {
+    try {
+      return MethodHandles.lookup().unreflectGetter(field).asType(MethodType.genericMethodType(1));
     } catch (IllegalAccessException e) {
       throw new LinkageError(type.getName(), e);
     }

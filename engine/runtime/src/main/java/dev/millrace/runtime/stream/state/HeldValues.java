@@ -139,6 +139,15 @@ final class HeldValues<T> implements Entries<T> {
             new Key().point(own, 0, key.length(), key.hash()),
             new Bytes(own, key.length(), subkey.length()),
             value));
+    // A visit that takes one value and removes it must move no other: a scan may stand on it.
+    if (large.size() > CACHED + 1) {
+      evictIfFull();
+    } else if (large.size() > CACHED) {
+      scope.onLeaving(this::evictIfFull);
+    }
+  }
+
+  private void evictIfFull() {
     if (large.size() > CACHED) {
       Iterator<Held<T>> oldest = large.values().iterator();
       writeBack(oldest.next());

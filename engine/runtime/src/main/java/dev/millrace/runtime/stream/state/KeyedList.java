@@ -9,14 +9,13 @@ import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.stream.serializer.Serializer;
 import dev.millrace.runtime.stream.state.ListRuns.Run;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.ConcurrentModificationException;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +76,7 @@ final class KeyedList<T> implements ListState<T>, Mergeable {
   /** As in Flink, what {@link #get} has given for this record still holds the elements. */
   @Override
   public void clear() {
-    NavigableMap<Long, Run> kept = null;
+    List<Run> kept = null;
     for (View view : views) {
       if (view.kept == null && view.prefix.equals(namespace.get())) {
         kept = kept == null ? view.copy() : kept;
@@ -107,9 +106,11 @@ final class KeyedList<T> implements ListState<T>, Mergeable {
     /** Stands for the runs that were too many to keep. */
     private static final Run DROPPED = new Run(ListRuns.TAIL, new byte[0]);
 
+    private static final Comparator<Run> BY_NUMBER = Comparator.comparingLong(Run::number);
+
     private final Key key;
     private final Bytes prefix;
-    private @Nullable NavigableMap<Long, Run> kept;
+    private @Nullable List<Run> kept;
 
     /** Most lists are only a tail, which is read once however often it is needed. */
     private @Nullable Run onlyTail;
@@ -135,12 +136,14 @@ final class KeyedList<T> implements ListState<T>, Mergeable {
       if (kept == null) {
         return last == null ? first() : runs.read(key, prefix, from);
       }
-      Map.Entry<Long, Run> next = kept.ceilingEntry(from);
-      if (next != null && next.getValue() == DROPPED) {
+      int found = Collections.binarySearch(kept, new Run(from, DROPPED.elements()), BY_NUMBER);
+      int place = found < 0 ? -found - 1 : found;
+      Run next = place < kept.size() ? kept.get(place) : null;
+      if (next == DROPPED) {
         throw new MillraceException(
             "A ListState of over 8 MiB was cleared or updated before it was read. Read it first.");
       }
-      return next == null ? null : next.getValue();
+      return next;
     }
 
     private @Nullable Run first() {
@@ -153,16 +156,16 @@ final class KeyedList<T> implements ListState<T>, Mergeable {
       return first;
     }
 
-    NavigableMap<Long, Run> copy() {
-      NavigableMap<Long, Run> copy = new TreeMap<>();
+    List<Run> copy() {
+      List<Run> copy = new ArrayList<>(1);
       long bytes = 0;
       for (Run run = after(null); run != null; run = after(run)) {
         if (bytes > MOST_KEPT_BYTES) {
-          copy.put(ListRuns.TAIL, DROPPED);
+          copy.add(DROPPED);
           break;
         }
         bytes += run.elements().length;
-        copy.put(run.number(), run);
+        copy.add(run);
       }
       return copy;
     }

@@ -23,6 +23,7 @@ import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.stream.serializer.Schema;
 import dev.millrace.runtime.stream.serializer.Serializer;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +48,7 @@ public final class KeyedStates implements KeyedStateStore {
   private final boolean windowed;
   private final Supplier<Bytes> namespace;
   private final Map<String, Registered> states = new HashMap<>();
+  private final Set<String> unheld = new HashSet<>();
 
   /** The states of a windowed store also stand for the scope's namespace. */
   public KeyedStates(StateStore store, OperatorStates unkeyed, Scope scope, boolean windowed) {
@@ -86,6 +88,12 @@ public final class KeyedStates implements KeyedStateStore {
   /** The state of any kind. List, reducing and aggregating states are {@link Mergeable}. */
   public <S extends State, T> S get(StateDescriptor<S, T> descriptor) {
     return (S) registered(descriptor).state;
+  }
+
+  /** For the engine's own values, which change only by an update and so need not be held. */
+  public <T> ValueState<T> getUnheld(ValueStateDescriptor<T> descriptor) {
+    unheld.add(descriptor.getName());
+    return get(descriptor);
   }
 
   /** Declares a state whose single values, or whose lists' tails, lie where the caller wants. */
@@ -196,7 +204,10 @@ public final class KeyedStates implements KeyedStateStore {
       inStore.migrate(changed);
     }
     // With a time to live, writing a value back would count as an update.
-    boolean held = !declared.values().isImmutable() && !descriptor.getTtlConfig().isEnabled();
+    boolean held =
+        !declared.values().isImmutable()
+            && !descriptor.getTtlConfig().isEnabled()
+            && !unheld.contains(descriptor.getName());
     Entries<T> entries = held ? new HeldValues<>(inStore, scope) : inStore;
     return new Registered(
         descriptor.getClass(),

@@ -6,6 +6,7 @@ import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.typeinfo.Types;
 import dev.millrace.api.windowing.windows.TimeWindow;
 import dev.millrace.runtime.stream.state.KeyedStates;
+import dev.millrace.runtime.stream.state.Scope;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,10 +27,14 @@ final class Sessions {
   }
 
   private final ValueState<List<Session>> open;
+  private final Scope scope;
+  private List<Session> read = new ArrayList<>();
+  private long visitOfRead = Scope.NO_VISIT;
 
-  Sessions(KeyedStates states) {
+  Sessions(KeyedStates states, Scope scope) {
+    this.scope = scope;
     open =
-        states.get(
+        states.getUnheld(
             new ValueStateDescriptor<>("$sessions", Types.LIST(TypeInformation.of(Session.class))));
   }
 
@@ -67,7 +72,11 @@ final class Sessions {
   /** Puts one session in place of those that it covers. */
   void put(TimeWindow window, TimeWindow home) throws IOException {
     List<Session> sessions = all();
-    sessions.removeIf(session -> session.window().intersects(window));
+    for (int i = sessions.size() - 1; i >= 0; i--) {
+      if (sessions.get(i).window().intersects(window)) {
+        sessions.remove(i);
+      }
+    }
     sessions.add(new Session(window.getStart(), window.getEnd(), home.getStart(), home.getEnd()));
     open.update(sessions);
   }
@@ -79,6 +88,10 @@ final class Sessions {
   }
 
   private List<Session> all() throws IOException {
-    return Objects.requireNonNullElseGet(open.value(), ArrayList::new);
+    if (visitOfRead != scope.visit()) {
+      read = Objects.requireNonNullElseGet(open.value(), ArrayList::new);
+      visitOfRead = scope.visit();
+    }
+    return read;
   }
 }

@@ -15,6 +15,7 @@ import dev.millrace.api.windowing.windows.TimeWindow;
 import dev.millrace.api.windowing.windows.Window;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.state.Keys;
+import dev.millrace.runtime.state.Slices;
 import dev.millrace.runtime.stream.host.FunctionHost;
 import dev.millrace.runtime.stream.host.StepPlan;
 import dev.millrace.runtime.stream.state.KeyedStates;
@@ -26,7 +27,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Puts records into windows, asks the trigger about them, and evaluates and drops them. */
+/**
+ * Puts records into windows, asks the trigger about them, and evaluates and drops them.
+ *
+ * <p>Fixed windows that fire once, when the watermark passes their end, are <em>swept</em>: they
+ * need neither the trigger nor timers, since a window's table lists the keys that are due.
+ */
 final class WindowOperator extends FunctionHost {
   /** One subtask's copies of the user's objects. */
   record Parts(
@@ -37,6 +43,10 @@ final class WindowOperator extends FunctionHost {
       @Nullable Object function) {}
 
   private record Named(Window window, Bytes namespace) {}
+
+  private interface Visit {
+    void accept(Named window) throws Exception;
+  }
 
   private final Windowing definition;
   private final TypeInformation<Object> type;
@@ -51,6 +61,7 @@ final class WindowOperator extends FunctionHost {
   private WindowCall call;
   private @Nullable Sessions sessions;
   private @Nullable WindowTables tables;
+  private boolean swept;
   private long lastTimer = Long.MIN_VALUE;
   private Collection<Window> assigned = List.of();
   private List<Named> named = List.of();
@@ -69,7 +80,7 @@ final class WindowOperator extends FunctionHost {
   }
 
   @Override
-  protected void prepare() {
+  protected void prepare() throws Exception {
     KeyedStates states = state.windowStates();
     scope = new WindowScope(timers, states);
     if (fixed) {
@@ -93,7 +104,64 @@ final class WindowOperator extends FunctionHost {
             tables);
     call = new WindowCall(parts.function, state, this, results);
     if (definition.assigner() instanceof SessionWindows<?>) {
-      sessions = new Sessions(state.getKeyedStateStore());
+      sessions = new Sessions(state.getKeyedStateStore(), state.scope());
+    }
+    if (tables != null && eventTime) {
+      chooseSweeping(tables);
+    }
+  }
+
+  /** Windows that were stored with timers keep them, as only those tell which have fired. */
+  private void chooseSweeping(WindowTables open) throws Exception {
+    SweepMark mark = new SweepMark(state);
+    boolean timerless = mark.isSet() || !state.isRestored();
+    swept =
+        timerless && firesOnlyAtEnd && definition.allowedLateness() == 0 && parts.evictor == null;
+    mark.set(swept);
+    if (timerless && !swept) {
+      for (long end = open.firstFrom(Long.MIN_VALUE);
+          end != Slices.NONE;
+          end = open.firstFrom(end + 1)) {
+        sweep(open, end, this::setTimers);
+      }
+    }
+  }
+
+  private void setTimers(Named of) {
+    timers.registerEventTimeTimer(of.window.maxTimestamp());
+    setCleanUp(of.window, true);
+  }
+
+  /** Visits each key of the window that has this last millisecond. */
+  private void sweep(WindowTables open, long end, Visit visit) throws Exception {
+    Named window =
+        name(parts.assigner.assignWindows(this, end, scope)).stream()
+            .filter(each -> each.window.maxTimestamp() == end)
+            .findFirst()
+            .orElseThrow();
+    open.sweep(
+        end,
+        key -> {
+          state.scope().enter(key);
+          state.scope().setNamespace(window.namespace);
+          visit.accept(window);
+          state.scope().leave();
+        });
+  }
+
+  private void fireThrough(WindowTables open, long watermark) throws Exception {
+    for (long end = open.firstFrom(Long.MIN_VALUE);
+        end != Slices.NONE && end <= watermark;
+        end = open.firstFrom(end + 1)) {
+      sweep(
+          open,
+          end,
+          due -> {
+            obey(TriggerResult.FIRE, due.window, due.namespace, due.namespace);
+            call.clear(due.window);
+            open.close(contents::clear);
+          });
+      open.dropThrough(end);
     }
   }
 
@@ -148,8 +216,8 @@ final class WindowOperator extends FunctionHost {
       return false;
     }
     state.scope().setNamespace(home);
-    // If so, its first record has set its timers.
-    boolean awaited = (firesByClock || awaitsEnd(to.window)) && !contents.isEmpty();
+    // If so, it needs no timers, or its first record has set them.
+    boolean awaited = swept || ((firesByClock || awaitsEnd(to.window)) && !contents.isEmpty());
     contents.add(value, timestamp, usedAgain);
     if (!awaited) {
       state.scope().setNamespace(to.namespace);
@@ -216,6 +284,9 @@ final class WindowOperator extends FunctionHost {
 
   @Override
   public long onWatermark(long watermark) {
+    if (swept) {
+      guard(() -> fireThrough(Objects.requireNonNull(tables), watermark));
+    }
     long passed = super.onWatermark(watermark);
     if (tables != null && eventTime) {
       tables.dropThrough(Times.plus(watermark, -definition.allowedLateness()));

@@ -18,9 +18,15 @@ import org.jspecify.annotations.Nullable;
  * depend on the order of its records.
  */
 final class WindowTables implements Locator {
+  /** Takes the keys of a window. */
+  interface Visitor {
+    void visit(Key key) throws Exception;
+  }
+
   private final RecentSlices<ValueTable> windows;
   private @Nullable ValueTable current;
   private boolean closing;
+  private boolean sweeping;
 
   WindowTables(Slices<ValueTable> slices) {
     windows = new RecentSlices<>(slices);
@@ -28,6 +34,9 @@ final class WindowTables implements Locator {
 
   @Override
   public boolean seek(Key key, Bytes namespace) {
+    if (sweeping) {
+      return true;
+    }
     current = windows.getOrCreate(Namespaces.end(namespace) - 1);
     return current.seek(key);
   }
@@ -53,6 +62,25 @@ final class WindowTables implements Locator {
       clearing.run();
     } finally {
       closing = false;
+    }
+  }
+
+  /** The last millisecond of the first window that reaches a time, or {@link Slices#NONE}. */
+  long firstFrom(long time) {
+    return windows.ceiling(time);
+  }
+
+  /** Stands on each key of a window in turn. Meanwhile, no other entry here may be sought. */
+  void sweep(long window, Visitor visitor) throws Exception {
+    ValueTable table = windows.getOrCreate(window);
+    current = table;
+    sweeping = true;
+    try {
+      for (table.scan(); table.next(); ) {
+        visitor.visit(table.key());
+      }
+    } finally {
+      sweeping = false;
     }
   }
 

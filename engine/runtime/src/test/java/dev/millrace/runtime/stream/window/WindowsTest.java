@@ -3,6 +3,7 @@ package dev.millrace.runtime.stream.window;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.api.configuration.Configuration;
 import dev.millrace.api.datastream.DataStream;
 import dev.millrace.api.datastream.KeyedStream;
 import dev.millrace.api.environment.StreamExecutionEnvironment;
@@ -14,6 +15,7 @@ import dev.millrace.api.functions.JoinFunction;
 import dev.millrace.api.functions.co.ProcessJoinFunction;
 import dev.millrace.api.functions.windowing.WindowFunction;
 import dev.millrace.api.tuple.Tuple3;
+import dev.millrace.api.typeinfo.Types;
 import dev.millrace.api.util.Collector;
 import dev.millrace.api.util.OutputTag;
 import dev.millrace.api.windowing.assigners.EventTimeSessionWindows;
@@ -53,6 +55,35 @@ class WindowsTest {
                 .executeAndCollect(ALL))
         .extracting(window -> window.f2)
         .containsExactlyElementsOf(counts.values());
+  }
+
+  @Test
+  void windowsThatOutgrowTheMemoryFireOnceForEachKey() throws Exception {
+    int keys = 30_000;
+    Configuration little = new Configuration();
+    little.setString("taskmanager.memory.managed.size", "1mb");
+    assertThat(
+            StreamExecutionEnvironment.getExecutionEnvironment(little)
+                .setParallelism(2)
+                .fromSequence(0, 4L * keys - 1)
+                .map(n -> Tuple3.of("key " + n % keys, n / keys * 5, 1L))
+                .returns(Types.TUPLE(Types.STRING, Types.LONG, Types.LONG))
+                .assignTimestampsAndWatermarks(
+                    WatermarkStrategy.<Tuple3<String, Long, Long>>noWatermarks()
+                        .withTimestampAssigner((event, previous) -> event.f1))
+                .keyBy(event -> event.f0)
+                .window(TumblingEventTimeWindows.of(millis(10)))
+                .sum(2)
+                .map(window -> window.f0 + " " + window.f1 / 10 + " " + window.f2)
+                .executeAndCollect(ALL)
+                .stream()
+                .sorted()
+                .toList())
+        .isEqualTo(
+            LongStream.range(0, 2 * keys)
+                .mapToObj(n -> "key " + n % keys + " " + n / keys + " 2")
+                .sorted()
+                .toList());
   }
 
   @Test
