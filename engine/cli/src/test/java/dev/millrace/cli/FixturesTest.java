@@ -88,6 +88,9 @@ class FixturesTest {
           case JAVA -> JAVA_ENTRIES;
           case WIDER_JAVA -> JAVA_ENTRIES + WIDER_ENTRIES;
         };
+    if (fixture != Fixture.SQL) {
+      entriesOfFixture += format.equals("format-1") ? WINDOW_TIMER : "table:union/$swept,";
+    }
     for (String wanted : entriesOfFixture.lines().toList()) {
       assertThat(lines.stream().anyMatch(line -> line.contains(wanted))).as(wanted).isTrue();
     }
@@ -118,6 +121,9 @@ class FixturesTest {
     assertThat(Fixture.files(Fixture.STATE.resolve(Savepoints.path("x")))).isEmpty();
   }
 
+  private static final String WINDOW_TIMER =
+      "timer:{time:1970-01-01T00:00:39.999Z,window:{start:1970-01-01T00:00:20Z,end:1970-01-01T00:00:40Z}}}";
+
   private static final String SQL_ENTRIES =
       """
       table:groups,key:{name:bob},value:{rows:13,COUNT(*):13,SUM(events.amount):{count:13,sum:68},AVG(events.price):{count:13,sum:250.25,plus:null},MIN(events.ts):2026-01-01T00:00:01,
@@ -143,7 +149,6 @@ class FixturesTest {
       table:keyed/last,key:{number:2,side:LEFT},value:{number:38,prices:[[b,0.38]],tags:[a],time:1970-01-01T00:00:38Z},written:
       table:keyed/map,key:{number:2,side:LEFT},subkey:{mapKey:n29},value:29}
       table:processing-timers,key:{number:0,side:LEFT},timer:{time:
-      timer:{time:1970-01-01T00:00:39.999Z,window:{start:1970-01-01T00:00:20Z,end:1970-01-01T00:00:40Z}}}
       table:folds,key:{number:2,side:LEFT},window:{end:1970-01-01T00:00:40Z},value:203}
       table:broadcast/last,subtask:0,value:[[number,39]]}
       """;

@@ -7,12 +7,14 @@ import dev.millrace.api.functions.windowing.WindowFunction;
 import dev.millrace.api.typeinfo.Types;
 import dev.millrace.api.util.Collector;
 import dev.millrace.api.windowing.assigners.SlidingEventTimeWindows;
+import dev.millrace.api.windowing.assigners.TumblingEventTimeWindows;
 import dev.millrace.api.windowing.triggers.EventTimeTrigger;
 import dev.millrace.api.windowing.triggers.PurgingTrigger;
 import dev.millrace.api.windowing.windows.TimeWindow;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -72,6 +74,38 @@ class FixedWindowsModelTest {
     recordsPerRound = 1000;
     rounds = 15;
     check(Program.PLAIN, Program.PLAIN);
+  }
+
+  @Test
+  void whatAFunctionRemovesStaysRemoved() {
+    try (var harness =
+        Harness.of(
+            Types.INT,
+            records ->
+                records
+                    .keyBy(key -> key)
+                    .window(TumblingEventTimeWindows.of(Duration.ofMillis(SIZE)))
+                    .apply(new Empties()))) {
+      List.of(1, 1, 2).forEach(key -> harness.process(key, 0));
+      harness.watermark(SIZE);
+      assertThat(harness.takeValues()).containsExactly(false, false);
+    }
+  }
+
+  @Test
+  void theLastOfAllTimesHasAWindow() {
+    try (var harness =
+        Harness.of(
+            Types.INT,
+            records ->
+                records
+                    .keyBy(key -> key)
+                    .window(TumblingEventTimeWindows.of(Duration.ofSeconds(1)))
+                    .reduce(Integer::sum))) {
+      harness.process(3, Long.MAX_VALUE);
+      harness.watermark(Long.MAX_VALUE);
+      assertThat(harness.takeValues()).containsExactly(3);
+    }
   }
 
   private void check(Program... programs) {
@@ -167,6 +201,19 @@ class FixedWindowsModelTest {
     @Override
     public Integer getResult(int[] count) {
       return count[0];
+    }
+  }
+
+  /** Tells whether any record is left after it has removed them all. */
+  private static final class Empties
+      implements WindowFunction<Integer, Boolean, Integer, TimeWindow> {
+    @Override
+    public void apply(
+        Integer key, TimeWindow window, Iterable<Integer> values, Collector<Boolean> out) {
+      for (Iterator<Integer> each = values.iterator(); each.hasNext(); each.remove()) {
+        assertThat(each.next()).isEqualTo(key);
+      }
+      out.collect(values.iterator().hasNext());
     }
   }
 

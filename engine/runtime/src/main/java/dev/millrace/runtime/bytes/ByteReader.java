@@ -52,38 +52,18 @@ public final class ByteReader {
   }
 
   public long readVarLong() {
-    long bits = position <= array.length - Long.BYTES ? readInOneWord() : readByBytes();
-    return (bits >>> 1) ^ -(bits & 1);
-  }
-
-  private long readInOneWord() {
-    long word = Words.getLong(array, position);
-    long ends = ~word & VarLongs.MORE;
-    if (ends == 0) {
-      return readByBytes();
-    }
-    position += (Long.numberOfTrailingZeros(ends) + 1) >>> 3;
-    return VarLongs.gather(word & (ends ^ (ends - 1)));
-  }
-
-  private long readByBytes() {
-    long bits = 0;
+    long value = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = array[position++];
-      bits |= (next & 0x7FL) << shift;
+      value |= (next & 0x7FL) << shift;
       if (next >= 0) {
-        return bits;
+        return (value >>> 1) ^ -(value & 1);
       }
     }
   }
 
   public int readVarInt() {
-    byte first = array[position];
-    if (first < 0) {
-      return Math.toIntExact(readVarLong());
-    }
-    position++;
-    return (first >>> 1) ^ -(first & 1);
+    return Math.toIntExact(readVarLong());
   }
 
   /** Reads how many things follow, each of at least a byte. It is safe to make room for them. */

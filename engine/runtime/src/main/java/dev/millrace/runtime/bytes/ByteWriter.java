@@ -38,12 +38,10 @@ public final class ByteWriter {
 
   /** Makes room for so many more bytes, and returns the backing array. */
   public byte[] reserve(int bytes) {
-    return bytes > array.length - size ? grow(bytes) : array;
-  }
-
-  private byte[] grow(int bytes) {
-    long wanted = Math.max(Math.addExact(size, bytes), Math.min(2L * array.length, MAX_SIZE));
-    array = Arrays.copyOf(array, (int) wanted);
+    if (bytes > array.length - size) {
+      long wanted = Math.max(Math.addExact(size, bytes), Math.min(2L * array.length, MAX_SIZE));
+      array = Arrays.copyOf(array, (int) wanted);
+    }
     return array;
   }
 
@@ -63,29 +61,15 @@ public final class ByteWriter {
 
   /** Writes a signed number in as few bytes as its magnitude needs. */
   public void writeVarLong(long value) {
-    long bits = (value << 1) ^ (value >> 63);
-    if (bits >>> VarLongs.BITS_IN_A_WORD == 0) {
-      writeInOneWord(bits);
-    } else {
-      writeLong(VarLongs.spread(bits) | VarLongs.MORE);
-      writeInOneWord(bits >>> VarLongs.BITS_IN_A_WORD);
+    byte[] out = reserve(10);
+    int at = size;
+    long rest = (value << 1) ^ (value >> 63);
+    while ((rest & ~0x7FL) != 0) {
+      out[at++] = (byte) (rest | 0x80);
+      rest >>>= 7;
     }
-  }
-
-  /** The same bytes as {@link #writeVarLong}, but faster for numbers that are mostly below 64. */
-  public void writeLength(int length) {
-    if (length >>> 6 == 0) {
-      writeByte(length << 1);
-    } else {
-      writeVarLong(length);
-    }
-  }
-
-  private void writeInOneWord(long bits) {
-    int length = VarLongs.length(bits);
-    long more = VarLongs.MORE & ((1L << (Byte.SIZE * (length - 1))) - 1);
-    Words.setLong(reserve(Long.BYTES), size, VarLongs.spread(bits) | more);
-    size += length;
+    out[at++] = (byte) rest;
+    size = at;
   }
 
   public void write(byte[] source, int offset, int length) {
@@ -99,7 +83,7 @@ public final class ByteWriter {
 
   /** Writes a length, then the bytes. */
   public void writeSized(byte[] source, int offset, int length) {
-    writeLength(length);
+    writeVarLong(length);
     write(source, offset, length);
   }
 

@@ -28,6 +28,11 @@ public abstract class FixedWindows extends TimeWindows<Object> {
     }
   }
 
+  /** In milliseconds. */
+  public long getSize() {
+    return size;
+  }
+
   @Override
   List<TimeWindow> at(Object element, long time) {
     Assigned assigned = recent;

@@ -12,8 +12,6 @@ import dev.millrace.runtime.stream.host.FunctionState;
 import dev.millrace.runtime.stream.host.StepPlan;
 import dev.millrace.runtime.stream.plan.StepContext;
 import dev.millrace.runtime.stream.plan.Translation;
-import dev.millrace.runtime.stream.serializer.Serializers;
-import dev.millrace.runtime.stream.state.KeyedStates;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -65,12 +63,7 @@ public final class ReduceTranslation implements Translation<Reduce> {
 
     @Override
     protected void prepare() {
-      KeyedStates states = state.getKeyedStateStore();
-      // Holding pays only for a value that may grow large.
-      reduced =
-          Serializers.of(type).schema().canGrow()
-              ? states.get(descriptor(type))
-              : states.getUnheld(descriptor(type));
+      reduced = state.getKeyedStateStore().getInternal(descriptor(type));
     }
 
     @Override

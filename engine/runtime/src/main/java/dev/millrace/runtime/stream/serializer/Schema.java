@@ -32,12 +32,6 @@ public record Schema(String kind, List<String> names, List<Schema> children) {
     return new Schema(kind, List.of(), List.of(children));
   }
 
-  /** Whether a value can have any number of parts. */
-  public boolean canGrow() {
-    return List.of(SEQUENCE, MAP, AVRO).contains(kind)
-        || children.stream().anyMatch(Schema::canGrow);
-  }
-
   /**
    * Reads a value without its class: as maps, lists, numbers, booleans, bytes and text.
    *

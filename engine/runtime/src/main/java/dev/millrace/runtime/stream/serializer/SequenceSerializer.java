@@ -22,7 +22,7 @@ abstract class SequenceSerializer<T> extends Serializer<T> {
       @Override
       void writeValue(Object array, ByteWriter out) {
         int length = Array.getLength(array);
-        out.writeLength(length);
+        out.writeVarLong(length);
         for (int i = 0; i < length; i++) {
           element.write(get(array, i), out);
         }
@@ -57,7 +57,7 @@ abstract class SequenceSerializer<T> extends Serializer<T> {
     return new SequenceSerializer<>(element) {
       @Override
       void writeValue(Collection<@Nullable Object> values, ByteWriter out) {
-        out.writeLength(values.size());
+        out.writeVarLong(values.size());
         for (Object value : values) {
           element.write(value, out);
         }

@@ -53,7 +53,7 @@ final class Texts {
   /** The common case, without an array in between. Writes nothing for other text. */
   private static boolean writeAscii(String text, ByteWriter out) {
     int start = out.size();
-    out.writeLength(text.length());
+    out.writeVarLong(text.length());
     int at = out.size();
     byte[] target = out.reserve(text.length());
     int seen = 0;

@@ -37,6 +37,10 @@ final class HeldValues<T> implements Entries<T> {
 
   private final StoredValues<T> stored;
   private final Scope scope;
+
+  /** If not, holding a small value gains nothing. */
+  private final boolean changedInPlace;
+
   private final Runnable release = this::releaseSmall;
   private final LinkedHashMap<Bytes, Held<T>> large = new LinkedHashMap<>(64, 0.75f, true);
   private final ByteWriter scratch = new ByteWriter();
@@ -44,7 +48,8 @@ final class HeldValues<T> implements Entries<T> {
   private int smallCount;
 
   /** The keys and subkeys that it is given must stay as they are until the scope is left. */
-  HeldValues(StoredValues<T> stored, Scope scope) {
+  HeldValues(StoredValues<T> stored, Scope scope, boolean changedInPlace) {
+    this.changedInPlace = changedInPlace;
     this.stored = stored;
     this.scope = scope;
   }
@@ -121,6 +126,9 @@ final class HeldValues<T> implements Entries<T> {
   private void hold(Key key, Bytes subkey, @Nullable T value) {
     if (stored.length() > SMALL_BYTES || smallCount == SMALL_VALUES) {
       holdLarge(key, subkey, value);
+      return;
+    }
+    if (!changedInPlace) {
       return;
     }
     if (smallCount++ == 0) {

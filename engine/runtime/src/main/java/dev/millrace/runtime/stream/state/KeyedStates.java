@@ -48,7 +48,7 @@ public final class KeyedStates implements KeyedStateStore {
   private final boolean windowed;
   private final Supplier<Bytes> namespace;
   private final Map<String, Registered> states = new HashMap<>();
-  private final Set<String> unheld = new HashSet<>();
+  private final Set<String> internal = new HashSet<>();
 
   /** The states of a windowed store also stand for the scope's namespace. */
   public KeyedStates(StateStore store, OperatorStates unkeyed, Scope scope, boolean windowed) {
@@ -90,9 +90,9 @@ public final class KeyedStates implements KeyedStateStore {
     return (S) registered(descriptor).state;
   }
 
-  /** For the engine's own values, which change only by an update and so need not be held. */
-  public <T> ValueState<T> getUnheld(ValueStateDescriptor<T> descriptor) {
-    unheld.add(descriptor.getName());
+  /** For the engine's own values, each change of which is followed by an update. */
+  public <T> ValueState<T> getInternal(ValueStateDescriptor<T> descriptor) {
+    internal.add(descriptor.getName());
     return get(descriptor);
   }
 
@@ -204,11 +204,9 @@ public final class KeyedStates implements KeyedStateStore {
       inStore.migrate(changed);
     }
     // With a time to live, writing a value back would count as an update.
-    boolean held =
-        !declared.values().isImmutable()
-            && !descriptor.getTtlConfig().isEnabled()
-            && !unheld.contains(descriptor.getName());
-    Entries<T> entries = held ? new HeldValues<>(inStore, scope) : inStore;
+    boolean held = !declared.values().isImmutable() && !descriptor.getTtlConfig().isEnabled();
+    Entries<T> entries =
+        held ? new HeldValues<>(inStore, scope, !internal.contains(descriptor.getName())) : inStore;
     return new Registered(
         descriptor.getClass(),
         view(descriptor, entries, declared.mapKeys()),

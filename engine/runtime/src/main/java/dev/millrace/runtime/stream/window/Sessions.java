@@ -34,7 +34,7 @@ final class Sessions {
   Sessions(KeyedStates states, Scope scope) {
     this.scope = scope;
     open =
-        states.getUnheld(
+        states.getInternal(
             new ValueStateDescriptor<>("$sessions", Types.LIST(TypeInformation.of(Session.class))));
   }
 

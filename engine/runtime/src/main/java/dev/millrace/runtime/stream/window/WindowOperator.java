@@ -134,11 +134,9 @@ final class WindowOperator extends FunctionHost {
 
   /** Visits each key of the window that has this last millisecond. */
   private void sweep(WindowTables open, long end, Visit visit) throws Exception {
-    Named window =
-        name(parts.assigner.assignWindows(this, end, scope)).stream()
-            .filter(each -> each.window.maxTimestamp() == end)
-            .findFirst()
-            .orElseThrow();
+    Window whole =
+        new TimeWindow(end + 1 - ((FixedWindows) definition.assigner()).getSize(), end + 1);
+    Named window = new Named(whole, Namespaces.of(whole));
     open.sweep(
         end,
         key -> {

@@ -27,6 +27,7 @@ final class WindowTables implements Locator {
   private @Nullable ValueTable current;
   private boolean closing;
   private boolean sweeping;
+  private boolean sweptIsGone;
 
   WindowTables(Slices<ValueTable> slices) {
     windows = new RecentSlices<>(slices);
@@ -35,7 +36,7 @@ final class WindowTables implements Locator {
   @Override
   public boolean seek(Key key, Bytes namespace) {
     if (sweeping) {
-      return true;
+      return !sweptIsGone;
     }
     current = windows.getOrCreate(Namespaces.end(namespace) - 1);
     return current.seek(key);
@@ -48,6 +49,7 @@ final class WindowTables implements Locator {
 
   @Override
   public void remove() {
+    sweptIsGone = true;
     if (!closing) {
       cursor().remove();
     }
@@ -77,6 +79,7 @@ final class WindowTables implements Locator {
     sweeping = true;
     try {
       for (table.scan(); table.next(); ) {
+        sweptIsGone = false;
         visitor.visit(table.key());
       }
     } finally {
