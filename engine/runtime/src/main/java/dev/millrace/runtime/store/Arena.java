@@ -4,6 +4,7 @@ import dev.millrace.api.MillraceException;
 import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.snapshot.Changes;
 import java.util.Arrays;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -261,6 +262,22 @@ final class Arena extends Records {
   void retire() {
     for (int page = 1; page < pageCount; page++) {
       workspace.retire(pages[page]);
+      pages[page] = NO_PAGE;
+    }
+  }
+
+  /**
+   * Visits all records, and lets go of each page behind them, so that a copy needs no more room.
+   */
+  void drain(IntConsumer action) {
+    for (int page = 1; page < pageCount; page++) {
+      for (int at = firstIn(page); at != NONE; at = nextInPage(at)) {
+        action.accept(at);
+      }
+      if (shared[page]) {
+        workspace.leaveToSnapshots(pages[page].length);
+      }
+      allocated -= pages[page].length;
       pages[page] = NO_PAGE;
     }
   }

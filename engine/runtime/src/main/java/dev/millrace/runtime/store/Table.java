@@ -283,7 +283,7 @@ abstract class Table extends TableRecords {
     noteRemoval(probe.key(keyView), probe.subkey(new ByteReader()));
   }
 
-  /** Fills an empty table of another layout, which takes this one's place. */
+  /** Empties this table into a new one of another layout, which takes its place. */
   final <T extends Table> T moveTo(T successor) {
     Table target = successor;
     target.removals = removals;
@@ -291,16 +291,15 @@ abstract class Table extends TableRecords {
       target.track();
     }
     ByteReader subkey = new ByteReader();
-    new ChosenRecords(arena, null)
-        .forEach(
-            address -> {
-              standOn(address);
-              subkeyOf(address, subkey);
-              target.seekRecord(
-                  keyOf(address, keyView), subkey.array(), subkey.position(), subkey.remaining());
-              target.adopt(valueArray, valueOffset, valueLength, stampOfCurrent());
-              target.arena.markLike(target.current, arena, address);
-            });
+    arena.drain(
+        address -> {
+          standOn(address);
+          subkeyOf(address, subkey);
+          target.seekRecord(
+              keyOf(address, keyView), subkey.array(), subkey.position(), subkey.remaining());
+          target.adopt(valueArray, valueOffset, valueLength, stampOfCurrent());
+          target.arena.markLike(target.current, arena, address);
+        });
     target.setTimeToLive(ttlMillis);
     target.release();
     return successor;

@@ -113,7 +113,8 @@ final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
   @Override
   void becomeWhole() {
     super.becomeWhole();
-    if (unordered && memory.entries() <= MOST_TO_COPY) {
+    // A snapshot would keep the old pages beside the new.
+    if (unordered && memory.entries() <= MOST_TO_COPY && workspace.openSnapshots.get() == 0) {
       memory = memory.moveTo(create(memory.stamped, true));
     }
   }
