@@ -88,6 +88,8 @@ public final class ByteWriter {
   }
 
   public byte[] toArray() {
-    return Arrays.copyOf(array, size);
+    byte[] copy = new byte[size];
+    Words.copyFresh(array, 0, copy, 0, size);
+    return copy;
   }
 }

@@ -12,6 +12,8 @@ public final class Words {
   private static final VarHandle INT =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final int MOST_COPIED_BY_BYTE = 32;
+
   private Words() {}
 
   public static long getLong(byte[] array, int offset) {
@@ -28,6 +30,20 @@ public final class Words {
 
   public static void setInt(byte[] array, int offset, int value) {
     INT.set(array, offset, value);
+  }
+
+  /**
+   * For bytes that have just been written one by one. Before the processor can read those in one
+   * piece, it must finish all earlier writes, which takes longer than a loop over a few.
+   */
+  public static void copyFresh(byte[] source, int from, byte[] target, int to, int length) {
+    if (length > MOST_COPIED_BY_BYTE) {
+      System.arraycopy(source, from, target, to, length);
+      return;
+    }
+    for (int i = 0; i < length; i++) {
+      target[to + i] = source[from + i];
+    }
   }
 
   /** Most keys are one or two words long, for which a loop or a library call mispredicts. */

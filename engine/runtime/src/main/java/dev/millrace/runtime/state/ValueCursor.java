@@ -2,6 +2,7 @@ package dev.millrace.runtime.state;
 
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.bytes.Words;
 
 /**
  * The entry on which a table stands after a seek or a step. Views of its bytes are valid until the
@@ -23,6 +24,11 @@ public interface ValueCursor {
   /** Removes the entry, if it exists. A scan may go on with the next one. */
   void remove();
 
+  /** Likewise, for a caller who keeps no view of the entry's bytes, which may be written over. */
+  default void discard() {
+    remove();
+  }
+
   /** The value, through a reader that belongs to the table. */
   ByteReader value();
 
@@ -40,6 +46,7 @@ public interface ValueCursor {
   }
 
   default void put(ByteWriter written) {
-    put(written.array(), 0, written.size());
+    edit(written.size());
+    Words.copyFresh(written.array(), 0, valueArray(), valueOffset(), written.size());
   }
 }

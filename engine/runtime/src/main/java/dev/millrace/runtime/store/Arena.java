@@ -8,9 +8,10 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The pages of one table. Records are appended, and their space is not written again during the
- * same call of the operator: a page goes when its last record does, and the table moves the
- * survivors out of sparse pages. A page that a snapshot still reads is copied before it is changed.
+ * The pages of one table. Records are appended, and unless they are vacated, their space is not
+ * written again during the same call of the operator: a page goes when its last record does, and
+ * the table moves the survivors out of sparse pages. A page that a snapshot still reads is copied
+ * before it is changed.
  *
  * <p>Once any of the table is in a file, changed records are marked beside their pages, where a
  * snapshot can take all marks away at once.
@@ -41,6 +42,7 @@ final class Arena extends Records {
 
   private int firstUnused;
   private int tail;
+  private @Nullable Vacancies vacancies;
   private int victimHand;
   private long live;
   private long garbage;
@@ -258,6 +260,21 @@ final class Arena extends Records {
     }
   }
 
+  /** Offers the space of a record that has just been freed, and of which nobody keeps a view. */
+  void vacate(int address) {
+    if (fills[pageNumber(address)] > 0) {
+      vacancies = vacancies == null ? new Vacancies() : vacancies;
+      vacancies.add(address, size(page(address), offset(address)));
+    }
+  }
+
+  /** For when records are about to move out of a page, or a page goes. */
+  void forgetVacancies() {
+    if (vacancies != null) {
+      vacancies.clear();
+    }
+  }
+
   /** Gives up all pages. Reading a record afterwards fails. */
   void retire() {
     for (int page = 1; page < pageCount; page++) {
@@ -331,6 +348,18 @@ final class Arena extends Records {
   }
 
   private int reserve(int size) {
+    int vacant = vacancies == null ? NONE : vacancies.take(size);
+    if (vacant == NONE) {
+      return append(size);
+    }
+    Arrays.fill(writable(vacant), offset(vacant), offset(vacant) + size, (byte) 0);
+    liveBytes[pageNumber(vacant)] += size;
+    live += size;
+    garbage -= size;
+    return vacant;
+  }
+
+  private int append(int size) {
     int page = tail;
     if (size >= OWN_PAGE_FROM) {
       page = addPage(size);
@@ -390,6 +419,7 @@ final class Arena extends Records {
   }
 
   private void release(int page) {
+    forgetVacancies();
     if (shared[page]) {
       workspace.leaveToSnapshots(pages[page].length);
     }

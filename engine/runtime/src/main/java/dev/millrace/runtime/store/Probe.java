@@ -99,7 +99,7 @@ final class Probe {
     int address = arena.allocate(keyLength, subkeyLength, valueLength);
     byte[] page = arena.page(address);
     int start = arena.keyOffset(page, Records.offset(address));
-    System.arraycopy(key, keyOffset, page, start, keyLength);
+    Words.copyFresh(key, keyOffset, page, start, keyLength);
     if (subkeyLength > 0) {
       System.arraycopy(subkey, subkeyOffset, page, start + keyLength, subkeyLength);
     }

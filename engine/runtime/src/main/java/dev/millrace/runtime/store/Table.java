@@ -134,6 +134,14 @@ abstract class Table extends TableRecords {
     }
   }
 
+  final void discard() {
+    int address = current;
+    remove();
+    if (address != NONE && !scanning) {
+      arena.vacate(address);
+    }
+  }
+
   final boolean next() {
     if (!scanning) {
       throw new IllegalStateException("No scan is under way: a seek ends it");

@@ -172,6 +172,7 @@ abstract class TableRecords {
   }
 
   final void compactPage() {
+    arena.forgetVacancies();
     for (int at = arena.firstIn(arena.victim()); at != NONE; at = arena.nextInPage(at)) {
       move(at, arena.valueLength(arena.page(at), Records.offset(at)));
     }

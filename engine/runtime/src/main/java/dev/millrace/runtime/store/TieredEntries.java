@@ -113,6 +113,15 @@ abstract class TieredEntries<T extends Table> extends Tiered implements ValueCur
   }
 
   @Override
+  public final void discard() {
+    if (overlay == null) {
+      memory.discard();
+    } else {
+      remove();
+    }
+  }
+
+  @Override
   final Table memory() {
     return memory;
   }

@@ -20,6 +20,7 @@ final class Timers extends EntrySet {
 
   private final ByteWriter subkey = new ByteWriter();
   private final ByteReader scratch = new ByteReader();
+  private final ByteReader linked = new ByteReader();
   private final Key polledKey = new Key();
   private final ByteReader polledNamespace = new ByteReader();
   private final Keys upcoming = new Keys();
@@ -125,7 +126,7 @@ final class Timers extends EntrySet {
   @Override
   void link(int address) {
     super.link(address);
-    heap.add(timeOf(arena, address), soughtHash);
+    heap.add(probe.subkey(linked).readOrderedLong(), soughtHash);
   }
 
   private int earliest() {

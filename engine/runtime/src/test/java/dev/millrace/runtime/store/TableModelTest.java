@@ -197,7 +197,8 @@ class TableModelTest {
       Bytes before = old == null ? Bytes.EMPTY : old.value();
       assertThat(rest(table.value())).isEqualTo(before);
       if (random.nextDouble() < removalChance) {
-        table.remove();
+        Runnable removal = random.nextBoolean() ? table::remove : table::discard;
+        removal.run();
         expected.remove(subkey);
         return;
       }

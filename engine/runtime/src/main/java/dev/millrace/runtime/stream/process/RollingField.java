@@ -5,6 +5,7 @@ import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.api.typeinfo.Types;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.state.StateStore;
 import dev.millrace.runtime.state.ValueTable;
 import dev.millrace.runtime.stream.host.FunctionHost;
@@ -72,7 +73,7 @@ final class RollingField extends FunctionHost {
       aggregate = reducer.combine(aggregate, added);
       aggregates.write(aggregate, written.reset());
       table.edit(kept + written.size());
-      System.arraycopy(
+      Words.copyFresh(
           written.array(), 0, table.valueArray(), table.valueOffset() + kept, written.size());
     }
     results.handOver(reducer.with(first, aggregate));

@@ -3,9 +3,9 @@ package dev.millrace.runtime.stream.state;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.state.MapTable;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -62,12 +62,13 @@ final class BundledMaps implements Slots {
       return;
     }
     entry.reset().writeSized(subkey.array(), subkey.offset(), subkey.length());
-    entry.writeSized(value.array(), 0, value.size());
+    entry.writeVarLong(value.size());
+    int entrySize = entry.size() + value.size();
     if (!found) {
       start = bundled ? firstFrom(subkey) : 0;
       end = start;
     }
-    if (!scanning && small.size() - (end - start) + entry.size() > Bundles.MOST_BYTES) {
+    if (!scanning && small.size() - (end - start) + entrySize > Bundles.MOST_BYTES) {
       if (bundled) {
         unbundle(key);
       }
@@ -75,8 +76,10 @@ final class BundledMaps implements Slots {
       large.seek(key, subkey);
       large.put(value);
     } else {
-      small.splice(start, end - start, entry);
-      end = start + entry.size();
+      small.resize(start, end - start, entrySize);
+      small.fill(start, entry);
+      small.fill(start + entry.size(), value);
+      end = start + entrySize;
       bundled = true;
     }
     found = true;
@@ -171,7 +174,7 @@ final class BundledMaps implements Slots {
       in.skip(in.readVarInt());
       if (length == subkey.length()
           && array[from + length - 1] == sought[soughtEnd - 1]
-          && Arrays.equals(array, from, from + length, sought, subkey.offset(), soughtEnd)) {
+          && Words.equal(array, from, sought, subkey.offset(), length)) {
         start = at - base;
         end = in.position() - base;
         return true;

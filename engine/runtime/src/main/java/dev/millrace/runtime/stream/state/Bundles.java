@@ -21,6 +21,7 @@ final class Bundles {
 
   private static final int HEADER = Integer.BYTES;
   private static final int MOST_GROWTH_FORESEEN = 12;
+  private static final int ROOM_STEP = 32;
   private static final int NEVER_SHRUNK = 256;
 
   private final Locator locator;
@@ -62,12 +63,29 @@ final class Bundles {
 
   /** Puts bytes in place of a stretch of the content. */
   void splice(int position, int replaced, ByteWriter with) {
-    int after = size - replaced + with.size();
-    ValueCursor cursor = locator.cursor();
-    if (after == 0) {
+    if (size - replaced + with.size() == 0) {
       remove();
-      return;
+    } else {
+      resize(position, replaced, with.size());
+      fill(position, with);
     }
+  }
+
+  /** Writes over the content at a position. */
+  void fill(int position, ByteWriter with) {
+    ValueCursor cursor = locator.cursor();
+    Words.copyFresh(
+        with.array(),
+        0,
+        cursor.valueArray(),
+        cursor.valueOffset() + HEADER + position,
+        with.size());
+  }
+
+  /** Gives a stretch of the content another length, after which it must be filled. */
+  void resize(int position, int replaced, int length) {
+    int after = size - replaced + length;
+    ValueCursor cursor = locator.cursor();
     int room = size == 0 ? firstRoomFor(after) : cursor.valueLength() - HEADER;
     cursor.edit(HEADER + (after <= room ? room : roomFor(after)));
     byte[] array = cursor.valueArray();
@@ -77,7 +95,6 @@ final class Bundles {
       System.arraycopy(
           array, start + position + replaced, array, start + after - following, following);
     }
-    System.arraycopy(with.array(), 0, array, start + position, with.size());
     Words.setInt(array, start - HEADER, after);
     if (after < size) {
       Arrays.fill(array, start + after, start + size, (byte) 0);
@@ -117,10 +134,10 @@ final class Bundles {
     return Words.getInt(cursor.valueArray(), cursor.valueOffset());
   }
 
+  /** In steps, so that one bundle often fits where another has been removed. */
   private int firstRoomFor(int bytes) {
-    return bytes >= usualSize
-        ? bytes
-        : Math.min(usualSize + usualSize / 4, MOST_GROWTH_FORESEEN * bytes);
+    int foreseen = Math.min(usualSize + usualSize / 8, MOST_GROWTH_FORESEEN * bytes);
+    return bytes >= usualSize ? bytes : (foreseen + ROOM_STEP - 1) & -ROOM_STEP;
   }
 
   private static int roomFor(int bytes) {

@@ -28,7 +28,7 @@ public interface Locator extends Slots {
 
   @Override
   default void remove() {
-    cursor().remove();
+    cursor().discard();
   }
 
   @Override

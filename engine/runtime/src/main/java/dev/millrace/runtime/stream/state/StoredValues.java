@@ -104,8 +104,9 @@ final class StoredValues<T> implements Entries<T> {
 
   private boolean isWritten(ByteReader value) {
     int start = value.position();
-    return Arrays.equals(
-        value.array(), start, start + value.remaining(), written.array(), 0, written.size());
+    return value.remaining() == written.size()
+        && Arrays.equals(
+            value.array(), start, start + value.remaining(), written.array(), 0, written.size());
   }
 
   private boolean seek(Key key, Bytes subkey) {
