@@ -80,7 +80,7 @@ class WindowsTest {
                 .sorted()
                 .toList())
         .isEqualTo(
-            LongStream.range(0, 2 * keys)
+            LongStream.range(0, 2L * keys)
                 .mapToObj(n -> "key " + n % keys + " " + n / keys + " 2")
                 .sorted()
                 .toList());
