@@ -100,7 +100,8 @@ class LifecycleIT {
         .asString()
         .contains("resumes from")
         .doesNotContain("published only then");
-    assertThat(namespace.statefulSets()).isEmpty();
+    // A StatefulSet that is deleted in the foreground stays until its pods have gone.
+    TestNamespace.patiently().until(() -> namespace.statefulSets().isEmpty());
 
     namespace.apply("numbers", spec);
     namespace.awaitStatus("numbers", status -> status.reason().equals("Finished"));
