@@ -52,18 +52,26 @@ public final class ByteReader {
   }
 
   public long readVarLong() {
-    long value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = array[position++];
-      value |= (next & 0x7FL) << shift;
-      if (next >= 0) {
-        return (value >>> 1) ^ -(value & 1);
-      }
-    }
+    byte first = array[position++];
+    long bits = first >= 0 ? first : readSevenBitsAfter(first);
+    return (bits >>> 1) ^ -(bits & 1);
   }
 
   public int readVarInt() {
     return Math.toIntExact(readVarLong());
+  }
+
+  private long readSevenBitsAfter(byte first) {
+    long bits = first & 0x7F;
+    int at = position;
+    byte next;
+    int shift = 0;
+    do {
+      next = array[at++];
+      bits |= (next & 0x7FL) << (shift += 7);
+    } while (next < 0);
+    position = at;
+    return bits;
   }
 
   /** Reads how many things follow, each of at least a byte. It is safe to make room for them. */

@@ -1,10 +1,12 @@
 package dev.millrace.runtime.bytes;
 
+import dev.millrace.api.MillraceException;
 import java.util.Arrays;
 
 /** A growing byte array, meant to be reset and used again. {@link ByteReader} reads it back. */
 public final class ByteWriter {
   private static final int MAX_SIZE = Integer.MAX_VALUE - 16;
+  private static final int LONGEST_NUMBER = 10;
 
   private byte[] array;
   private int size;
@@ -39,10 +41,20 @@ public final class ByteWriter {
   /** Makes room for so many more bytes, and returns the backing array. */
   public byte[] reserve(int bytes) {
     if (bytes > array.length - size) {
-      long wanted = Math.max(Math.addExact(size, bytes), Math.min(2L * array.length, MAX_SIZE));
-      array = Arrays.copyOf(array, (int) wanted);
+      grow(bytes);
     }
     return array;
+  }
+
+  /** Apart from {@link #reserve}, which must stay small enough to be compiled into its callers. */
+  private void grow(int bytes) {
+    long needed = (long) size + bytes;
+    if (needed > MAX_SIZE) {
+      throw new MillraceException(
+          "A value or a batch would take %d bytes, and the limit is 2 GiB. Make the records smaller."
+              .formatted(needed));
+    }
+    array = Arrays.copyOf(array, (int) Math.max(needed, Math.min(2L * array.length, MAX_SIZE)));
   }
 
   public void writeByte(int value) {
@@ -61,15 +73,17 @@ public final class ByteWriter {
 
   /** Writes a signed number in as few bytes as its magnitude needs. */
   public void writeVarLong(long value) {
-    byte[] out = reserve(10);
-    int at = size;
-    long rest = (value << 1) ^ (value >> 63);
-    while ((rest & ~0x7FL) != 0) {
+    size = putSevenBits(reserve(LONGEST_NUMBER), size, (value << 1) ^ (value >> 63));
+  }
+
+  private static int putSevenBits(byte[] out, int start, long bits) {
+    int at = start;
+    long rest = bits;
+    for (; rest >>> 7 != 0; rest >>>= 7) {
       out[at++] = (byte) (rest | 0x80);
-      rest >>>= 7;
     }
-    out[at++] = (byte) rest;
-    size = at;
+    out[at] = (byte) rest;
+    return at + 1;
   }
 
   public void write(byte[] source, int offset, int length) {

@@ -48,15 +48,21 @@ public final class Words {
 
   /** Most keys are one or two words long, for which a loop or a library call mispredicts. */
   public static boolean equal(byte[] left, int leftAt, byte[] right, int rightAt, int length) {
-    if (length > 2 * Long.BYTES
+    if (length >= Long.BYTES
         || leftAt + Long.BYTES > left.length
         || rightAt + Long.BYTES > right.length) {
+      return equalBeyondWord(left, leftAt, right, rightAt, length);
+    }
+    return ((getLong(left, leftAt) ^ getLong(right, rightAt)) & ~(-1L << (Byte.SIZE * length)))
+        == 0;
+  }
+
+  private static boolean equalBeyondWord(
+      byte[] left, int leftAt, byte[] right, int rightAt, int length) {
+    if (length < Long.BYTES || length > 2 * Long.BYTES) {
       return Arrays.equals(left, leftAt, leftAt + length, right, rightAt, rightAt + length);
     }
     long difference = getLong(left, leftAt) ^ getLong(right, rightAt);
-    if (length < Long.BYTES) {
-      return (difference & ((1L << (Byte.SIZE * length)) - 1)) == 0;
-    }
     int last = length - Long.BYTES;
     return (difference | (getLong(left, leftAt + last) ^ getLong(right, rightAt + last))) == 0;
   }

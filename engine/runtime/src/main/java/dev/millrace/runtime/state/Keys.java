@@ -70,10 +70,14 @@ public final class Keys {
    */
   public void endUnhashedKey() {
     if (size == hashes.length) {
-      hashes = Arrays.copyOf(hashes, 2 * size);
-      offsets = Arrays.copyOf(offsets, 2 * size + 1);
+      grow();
     }
     offsets[++size] = bytes.size();
+  }
+
+  private void grow() {
+    hashes = Arrays.copyOf(hashes, 2 * size);
+    offsets = Arrays.copyOf(offsets, 2 * size + 1);
   }
 
   public void add(Key key) {
