@@ -156,14 +156,18 @@ final class Arena extends Records {
   byte[] writable(int address) {
     int page = pageNumber(address);
     if (shared[page]) {
-      shared[page] = false;
-      if (workspace.openSnapshots.get() > 0) {
-        workspace.leaveToSnapshots(pages[page].length);
-        workspace.grow(pages[page].length);
-        pages[page] = pages[page].clone();
-      }
+      takeBackFromSnapshots(page);
     }
     return pages[page];
+  }
+
+  private void takeBackFromSnapshots(int page) {
+    shared[page] = false;
+    if (workspace.openSnapshots.get() > 0) {
+      workspace.leaveToSnapshots(pages[page].length);
+      workspace.grow(pages[page].length);
+      pages[page] = pages[page].clone();
+    }
   }
 
   void setField(int address, int field, int value) {

@@ -13,12 +13,20 @@ final class HashIndex {
   /** Fewer entries stay in the processor's cache by themselves. */
   private static final int CACHED_ENTRIES = 4096;
 
-  private static final int CACHE_LINE = 64;
-  private static final int MOST_TOUCHED_BYTES = 4 * CACHE_LINE;
+  private static final int MOST_TOUCHED_BYTES = 4 * Records.CACHE_LINE;
+  private static final int RECENT_SLOTS = 1024;
+
+  /** More keys at once would push each other out of the recent slots. */
+  private static final int MOST_REMEMBERED = RECENT_SLOTS / 8;
+
+  private static final long[] NOTHING_RECENT = new long[1];
 
   private long[] slots = new long[MIN_SLOTS];
   private int shift = Integer.numberOfLeadingZeros(MIN_SLOTS - 1);
   private int size;
+
+  /** Copies of the slots that were touched lately, by the last bits of their hashes. */
+  private long[] recent = NOTHING_RECENT;
 
   /** Keeps the compiler from dropping the reads of {@link #touch}. */
   @SuppressWarnings("unused")
@@ -38,15 +46,22 @@ final class HashIndex {
   }
 
   int findKey(Records records, Key key) {
-    int hash = key.hash();
-    for (int slot = home(hash); slots[slot] != 0; slot = after(slot)) {
-      long entry = slots[slot];
-      if (hashOf(entry) == hash
-          && Probe.hasKey(records, (int) entry, key.array(), key.offset(), key.length())) {
-        return (int) entry;
+    long entry = recent[key.hash() & (recent.length - 1)];
+    return entry != 0 && isOf(records, entry, key) ? (int) entry : search(records, key);
+  }
+
+  private int search(Records records, Key key) {
+    for (int slot = home(key.hash()); slots[slot] != 0; slot = after(slot)) {
+      if (isOf(records, slots[slot], key)) {
+        return (int) slots[slot];
       }
     }
     return Records.NONE;
+  }
+
+  private static boolean isOf(Records records, long entry, Key key) {
+    return hashOf(entry) == key.hash()
+        && Probe.hasKey(records, (int) entry, key.array(), key.offset(), key.length());
   }
 
   /**
@@ -62,24 +77,21 @@ final class HashIndex {
     for (int i = from; i < to; i++) {
       sum += slots[home(hashes[i])];
     }
-    int[] found = new int[to - from + 1];
+    boolean remembered = to - from <= MOST_REMEMBERED;
+    if (remembered && recent == NOTHING_RECENT) {
+      recent = new long[RECENT_SLOTS];
+    }
+    int[] found = new int[to - from];
     int count = 0;
     for (int i = from; i < to; i++) {
-      int slot = home(hashes[i]);
-      count = keepIfMatch(slots[slot], hashes[i], found, count);
-      count = keepIfMatch(slots[after(slot)], hashes[i], found, count);
+      long entry = slots[firstSlotWith(hashes[i])];
+      if (remembered) {
+        recent[hashes[i] & (RECENT_SLOTS - 1)] = entry;
+      }
+      found[count] = (int) entry;
+      count += entry == 0 ? 0 : 1;
     }
-    for (int ahead = reach - 1; ahead > -CACHE_LINE; ahead -= CACHE_LINE) {
-      sum += records.readAhead(found, count, Math.max(0, ahead));
-    }
-    touched = sum;
-  }
-
-  /** Without a branch, which would often be guessed wrong. Returns the new count. */
-  private static int keepIfMatch(long entry, int hash, int[] found, int count) {
-    found[count] = (int) entry;
-    int differs = hashOf(entry) ^ hash;
-    return Math.min(found.length - 1, count + (((differs - 1) & ~differs) >>> 31));
+    touched = sum + records.readAhead(found, count, reach);
   }
 
   boolean isCached() {
@@ -87,11 +99,16 @@ final class HashIndex {
   }
 
   boolean hasHash(int hash) {
+    return slots[firstSlotWith(hash)] != 0;
+  }
+
+  /** An empty slot if no entry has this hash. */
+  private int firstSlotWith(int hash) {
     int slot = home(hash);
     while (slots[slot] != 0 && hashOf(slots[slot]) != hash) {
       slot = after(slot);
     }
-    return slots[slot] != 0;
+    return slot;
   }
 
   int findEntry(Records records, int hash, Probe probe) {
@@ -128,11 +145,13 @@ final class HashIndex {
   }
 
   void replace(int hash, int address, int replacement) {
+    forgetRecent(hash);
     slots[slotOf(hash, address)] = entry(hash, replacement);
   }
 
   /** Closes the gap by moving later entries back, so that there are no tombstones. */
   void remove(int hash, int address) {
+    forgetRecent(hash);
     int mask = slots.length - 1;
     int gap = slotOf(hash, address);
     for (int slot = after(gap); slots[slot] != 0; slot = after(slot)) {
@@ -144,6 +163,12 @@ final class HashIndex {
     slots[gap] = 0;
     if (--size < slots.length >>> 4 && slots.length > 16 * MIN_SLOTS) {
       resize(slots.length / 4);
+    }
+  }
+
+  private void forgetRecent(int hash) {
+    if (recent != NOTHING_RECENT) {
+      recent[hash & (RECENT_SLOTS - 1)] = 0;
     }
   }
 

@@ -13,6 +13,7 @@ import dev.millrace.runtime.bytes.Words;
 class Records {
   static final int NONE = 0;
   static final int PAGE_SIZE = 1 << 15;
+  static final int CACHE_LINE = 64;
   static final int HEADER = Integer.BYTES;
   static final int WIDE_LENGTHS = 3 * Integer.BYTES;
   static final int WIDE = 1 << 31;
@@ -66,13 +67,18 @@ class Records {
     return pages[pageNumber(address)];
   }
 
-  /** Reads a byte at a distance into each of the first records, and returns their sum. */
-  final int readAhead(int[] addresses, int count, int distance) {
+  /** Reads five bytes spread over the first bytes of some records, and returns their sum. */
+  final int readAhead(int[] addresses, int count, int bytes) {
     int sum = 0;
     for (int i = 0; i < count; i++) {
       byte[] page = page(addresses[i]);
-      int at = Math.min(page.length - 1, offset(addresses[i]) + distance);
-      sum += at < 0 ? 0 : page[at];
+      int first = offset(addresses[i]);
+      int last = Math.min(page.length, first + Math.max(1, bytes)) - 1;
+      sum += page[first] + page[last];
+      if (bytes > CACHE_LINE) {
+        int middle = (first + last) >>> 1;
+        sum += page[middle] + page[(first + middle) >>> 1] + page[(middle + last) >>> 1];
+      }
     }
     return sum;
   }

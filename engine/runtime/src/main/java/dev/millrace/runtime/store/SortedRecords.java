@@ -11,7 +11,6 @@ import java.util.Arrays;
 final class SortedRecords extends EntryCursor {
   private static final int ADDRESS_BITS = 31;
   private static final int FETCHED_AT_ONCE = 32;
-  private static final int CACHE_LINE = 64;
 
   private final Records records;
   private final SortKeys sortKeys;
@@ -105,7 +104,7 @@ final class SortedRecords extends EntryCursor {
     for (int i = next; i < Math.min(count, next + FETCHED_AT_ONCE); i++) {
       byte[] page = records.page(addressOf(order[i]));
       int at = Records.offset(addressOf(order[i]));
-      sum += page[at] + page[Math.min(page.length - 1, at + CACHE_LINE)];
+      sum += page[at] + page[Math.min(page.length - 1, at + Records.CACHE_LINE)];
     }
     touched = sum;
   }

@@ -105,18 +105,24 @@ abstract class Table extends TableRecords {
   }
 
   final void edit(int length) {
-    if (current == NONE) {
-      insert(length);
-      arena.markNew(current);
-    } else if (length == valueLength) {
+    if (current != NONE && length == valueLength) {
       setValueArray(arena.writable(current));
       arena.markEdited(current);
     } else {
-      arena.markEdited(current);
-      standOn(arena.resizeInPlace(current, length) ? current : move(current, length));
+      insertOrResize(length);
     }
     if (stamped) {
       arena.setStamp(current, now);
+    }
+  }
+
+  private void insertOrResize(int length) {
+    if (current == NONE) {
+      insert(length);
+      arena.markNew(current);
+    } else {
+      arena.markEdited(current);
+      standOn(arena.resizeInPlace(current, length) ? current : move(current, length));
     }
   }
 
@@ -183,13 +189,17 @@ abstract class Table extends TableRecords {
   final void begin() {
     release();
     if (ttlMillis != StateStore.FOREVER) {
-      now = workspace.clock.getAsLong();
-      if (sweepDebt > 0) {
-        sweepDebt = mayHoldExpired() ? sweepDebt - sweepPage() : 0;
-      }
+      expireSome();
     }
     if (arena.isSparse()) {
       compactPage();
+    }
+  }
+
+  private void expireSome() {
+    now = workspace.clock.getAsLong();
+    if (sweepDebt > 0) {
+      sweepDebt = mayHoldExpired() ? sweepDebt - sweepPage() : 0;
     }
   }
 
