@@ -24,13 +24,14 @@ import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The serializers of the types that have no parts. Their names are stored, so they stay. */
 @SuppressWarnings({"JavaUtilDate", "JavaInstantGetSecondsGetNano"}) // Users' classes hold these.
 final class Scalars {
-  private static final Map<Class<?>, Serializer<?>> BY_CLASS = new HashMap<>();
+  private static final Map<Class<?>, Supplier<Serializer<?>>> BY_CLASS = new HashMap<>();
   private static final Map<String, Serializer<?>> BY_NAME = new HashMap<>();
 
   static {
@@ -38,9 +39,9 @@ final class Scalars {
     whole("Byte", Byte.class, value -> value, stored -> (byte) stored);
     whole("Short", Short.class, value -> value, stored -> (short) stored);
     whole("Character", Character.class, value -> value, stored -> (char) stored);
-    add(Integer.class, new Scalar.OfInteger());
-    add(Long.class, new Scalar.OfLong());
-    add(Double.class, new Scalar.OfDouble());
+    add(Integer.class, Scalar.OfInteger::new);
+    add(Long.class, Scalar.OfLong::new);
+    add(Double.class, Scalar.OfDouble::new);
     whole("Float", Float.class, Float::floatToIntBits, bits -> Float.intBitsToFloat((int) bits));
     whole("LocalDate", LocalDate.class, LocalDate::toEpochDay, LocalDate::ofEpochDay);
     whole("LocalTime", LocalTime.class, LocalTime::toNanoOfDay, LocalTime::ofNanoOfDay);
@@ -58,7 +59,7 @@ final class Scalars {
         false,
         (value, out) -> Texts.write(value.toString(), out),
         Texts::read);
-    add(String.class, new Scalar.OfString());
+    add(String.class, Scalar.OfString::new);
     add(
         "bytes",
         ByteBuffer.class,
@@ -135,7 +136,8 @@ final class Scalars {
   private Scalars() {}
 
   static @Nullable Serializer<?> of(Class<?> type) {
-    return BY_CLASS.get(type);
+    Supplier<Serializer<?>> known = BY_CLASS.get(type);
+    return known == null ? null : known.get();
   }
 
   static Serializer<?> named(String name) {
@@ -200,21 +202,26 @@ final class Scalars {
       Function<ByteReader, T> read) {
     add(
         type,
-        new Scalar<T>(name, immutable) {
-          @Override
-          void writeValue(T value, ByteWriter out) {
-            write.accept(value, out);
-          }
+        () ->
+            new Scalar<T>(name, immutable) {
+              @Override
+              void writeValue(T value, ByteWriter out) {
+                write.accept(value, out);
+              }
 
-          @Override
-          T readValue(ByteReader in) {
-            return read.apply(in);
-          }
-        });
+              @Override
+              T readValue(ByteReader in) {
+                return read.apply(in);
+              }
+            });
   }
 
-  private static <T> void add(Class<T> type, Scalar<T> serializer) {
-    BY_CLASS.put(type, serializer);
+  /**
+   * One instance for all threads might share its cache line with what one of them keeps writing.
+   */
+  private static <T> void add(Class<T> type, Supplier<Scalar<T>> instances) {
+    Scalar<T> serializer = instances.get();
+    BY_CLASS.put(type, instances::get);
     BY_NAME.put(serializer.schema().kind(), serializer);
   }
 }

@@ -148,7 +148,8 @@ public final class Serializers {
           map, create(arguments.get(0), path, inside), create(arguments.get(1), path, inside));
     }
     Shape shape = Shape.of(type);
-    return new StructSerializer(
+    return StructSerializer.of(
+        type,
         shape,
         shape.members().stream()
             .map(member -> create(member.type(), path + "." + member.name(), inside))

@@ -1,111 +1,89 @@
 package dev.millrace.runtime.stream.serializer;
 
-import static java.lang.invoke.MethodHandles.dropArguments;
-import static java.lang.invoke.MethodHandles.filterArguments;
-import static java.lang.invoke.MethodHandles.filterReturnValue;
-import static java.lang.invoke.MethodHandles.foldArguments;
-import static java.lang.invoke.MethodType.methodType;
-
-import dev.millrace.api.MillraceException;
+import dev.millrace.api.typeinfo.TypeInformation;
 import dev.millrace.runtime.bytes.ByteReader;
-import dev.millrace.runtime.bytes.ByteWriter;
+import dev.millrace.runtime.stream.serializer.StructHandles.Step;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
 
-/**
- * Records, tuples and POJOs: their fields in order of name. Each of writing, reading and copying is
- * one composed method handle, from which the JVM generates straight code for the class.
- */
-final class StructSerializer extends Serializer<Object> {
-  private static final MethodHandle WRITE =
-      method(Serializer.class, "write", methodType(void.class, Object.class, ByteWriter.class));
-  private static final MethodHandle READ =
-      method(Serializer.class, "read", methodType(Object.class, ByteReader.class));
-  private static final MethodHandle COPY =
-      method(Serializer.class, "copy", methodType(Object.class, Object.class));
-  private static final MethodHandle READ_STORED =
-      method(Reader.class, "read", methodType(Object.class, ByteReader.class));
+/** Records, tuples and POJOs: their fields in order of name. */
+abstract class StructSerializer extends Serializer<Object> {
+  /** Structs that agree in this can share a serializer. */
+  record Kind(TypeInformation<?> type, Schema schema) {}
 
-  /** Takes a value from the input, for the member with that index, or for none if it is -1. */
-  private record Step(int member, MethodHandle value) {
-    Class<?> type() {
-      return value.type().returnType();
-    }
-  }
+  /** So that the JVM compiles a type's code once, and not for each subtask and state. */
+  private static final Map<Kind, WeakReference<StructSerializer>> IN_USE = new WeakHashMap<>();
 
+  private final Kind kind;
   private final Shape shape;
   private final List<Serializer<Object>> fields;
-  private final MethodHandle writer;
-  private final MethodHandle reader;
-  private final MethodHandle copier;
 
-  StructSerializer(Shape shape, List<Serializer<Object>> fields) {
+  StructSerializer(Kind kind, Shape shape, List<Serializer<Object>> fields) {
     super(shape.type().isRecord() && fields.stream().allMatch(Serializer::isImmutable));
+    this.kind = kind;
     this.shape = shape;
     this.fields = fields;
-    MethodHandle writeAll =
-        MethodHandles.empty(methodType(void.class, Object.class, ByteWriter.class));
-    List<Step> reads = new ArrayList<>();
-    List<Step> copies = new ArrayList<>();
-    for (int i = 0; i < fields.size(); i++) {
-      Serializer<Object> field = fields.get(i);
-      MethodHandle getter = shape.members().get(i).getter();
-      boolean unboxed = Unboxed.covers(getter.type().returnType());
-      Class<?> type = unboxed ? getter.type().returnType() : Object.class;
-      MethodHandle get = getter.asType(methodType(type, Object.class));
-      MethodHandle write = unboxed ? Unboxed.writer(type) : WRITE.bindTo(field);
-      writeAll = foldArguments(filterArguments(write, 0, get), writeAll);
-      reads.add(new Step(i, unboxed ? Unboxed.reader(type) : READ.bindTo(field)));
-      copies.add(
-          new Step(i, field.isImmutable() ? get : filterReturnValue(get, COPY.bindTo(field))));
+  }
+
+  static synchronized StructSerializer of(
+      TypeInformation<?> type, Shape shape, List<Serializer<Object>> fields) {
+    List<String> names = shape.members().stream().map(Shape.Member::name).toList();
+    List<Schema> schemas = fields.stream().map(Serializer::schema).toList();
+    Kind kind = new Kind(type, new Schema(Schema.STRUCT, names, schemas));
+    if (holdsAvro(kind.schema())) {
+      return compile(kind, shape, fields);
     }
-    this.writer = writeAll;
-    this.reader = builder(ByteReader.class, reads);
-    this.copier = builder(Object.class, copies);
-  }
-
-  @Override
-  public Schema schema() {
-    return new Schema(Schema.STRUCT, names(), fields.stream().map(Serializer::schema).toList());
-  }
-
-  @Override
-  void writeValue(Object value, ByteWriter out) {
-    requireExactClass(value);
-    try {
-      writer.invokeExact(value, out);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
+    WeakReference<StructSerializer> known = IN_USE.get(kind);
+    StructSerializer serializer = known == null ? null : known.get();
+    if (serializer == null) {
+      serializer = compile(kind, shape, fields);
+      IN_USE.put(kind, new WeakReference<>(serializer));
     }
+    return serializer;
   }
 
-  @Override
-  Object readValue(ByteReader in) {
-    return read(reader, in);
+  /** Neither the type nor the stored schema tells an Avro record's defaults and logical types. */
+  private static boolean holdsAvro(Schema schema) {
+    return schema.kind().equals(Schema.AVRO)
+        || schema.children().stream().anyMatch(StructSerializer::holdsAvro);
   }
 
-  @Override
-  Object copyValue(Object value) {
-    requireExactClass(value);
-    try {
-      return (Object) copier.invokeExact(value);
-    } catch (Throwable thrown) {
-      throw unchecked(thrown);
+  private static StructSerializer compile(Kind kind, Shape shape, List<Serializer<Object>> fields) {
+    String file = CompiledStruct.class.getSimpleName() + ".class";
+    try (InputStream code =
+        Objects.requireNonNull(CompiledStruct.class.getResourceAsStream(file))) {
+      return (StructSerializer)
+          MethodHandles.lookup()
+              .defineHiddenClassWithClassData(
+                  code.readAllBytes(), StructHandles.of(shape, fields), true)
+              .lookupClass()
+              .getDeclaredConstructor(Kind.class, Shape.class, List.class)
+              .newInstance(kind, shape, fields);
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new LinkageError(file, e);
     }
   }
 
   @Override
-  Reader<Object> evolvedValues(Schema stored, String path) {
+  public final Schema schema() {
+    return kind.schema();
+  }
+
+  @Override
+  final Reader<Object> evolvedValues(Schema stored, String path) {
     List<Step> steps = new ArrayList<>();
     for (int i = 0; i < stored.names().size(); i++) {
       String name = stored.names().get(i);
       Schema schema = stored.children().get(i);
-      int member = names().indexOf(name);
+      int member = schema().names().indexOf(name);
       Reader<Object> value =
           member >= 0
               ? fields.get(member).reading(schema, path + "." + name)
@@ -113,73 +91,14 @@ final class StructSerializer extends Serializer<Object> {
                 schema.skip(in);
                 return null;
               };
-      steps.add(new Step(member, READ_STORED.bindTo(value)));
+      steps.add(Step.reading(member, value));
     }
-    if (!steps.isEmpty() && steps.stream().allMatch(step -> step.member < 0)) {
+    if (!steps.isEmpty() && steps.stream().allMatch(step -> step.member() < 0)) {
       throw new IncompatibleSchemaException(
           path, "has none of its stored fields " + stored.names());
     }
-    MethodHandle evolved = builder(ByteReader.class, steps);
+    MethodHandle evolved = StructHandles.builder(shape, ByteReader.class, steps);
     return in -> read(evolved, in);
-  }
-
-  /** A handle from the input to a new instance, which runs the steps in order. */
-  private MethodHandle builder(Class<?> input, List<Step> steps) {
-    MethodHandle build =
-        shape.type().isRecord() ? recordBuilder(input, steps) : objectBuilder(input, steps);
-    return build.asType(methodType(Object.class, input));
-  }
-
-  private MethodHandle objectBuilder(Class<?> input, List<Step> steps) {
-    MethodHandle fill = dropArguments(MethodHandles.identity(Object.class), 1, input);
-    for (int i = steps.size() - 1; i >= 0; i--) {
-      Step step = steps.get(i);
-      MethodType setting = methodType(void.class, Object.class, step.type());
-      MethodHandle setter = step.member < 0 ? null : shape.members().get(step.member).setter();
-      // An explicit cast turns a null that was stored from a box into a primitive's zero.
-      MethodHandle set =
-          setter == null
-              ? MethodHandles.empty(setting)
-              : MethodHandles.explicitCastArguments(setter, setting);
-      fill = foldArguments(fill, filterArguments(set, 1, step.value));
-    }
-    return foldArguments(fill, shape.constructor().asType(methodType(Object.class)));
-  }
-
-  private MethodHandle recordBuilder(Class<?> input, List<Step> steps) {
-    int components = shape.members().size();
-    // The arguments are a value from each step, then a null for the components that none gives.
-    int[] arguments = IntStream.range(0, components).map(component -> steps.size()).toArray();
-    for (int i = 0; i < steps.size(); i++) {
-      if (steps.get(i).member >= 0) {
-        arguments[shape.members().get(steps.get(i).member).position()] = i;
-      }
-    }
-    MethodType given =
-        methodType(Object.class, steps.stream().<Class<?>>map(Step::type).toList())
-            .appendParameterTypes(Object.class);
-    MethodType taken =
-        methodType(
-            Object.class,
-            Arrays.stream(arguments).<Class<?>>mapToObj(given::parameterType).toList());
-    MethodHandle make = MethodHandles.explicitCastArguments(shape.constructor(), taken);
-    make = MethodHandles.permuteArguments(make, given, arguments);
-    make = MethodHandles.insertArguments(make, steps.size(), new Object[] {null});
-    make = filterArguments(make, 0, steps.stream().map(Step::value).toArray(MethodHandle[]::new));
-    return MethodHandles.permuteArguments(
-        make, methodType(Object.class, input), new int[steps.size()]);
-  }
-
-  private List<String> names() {
-    return shape.members().stream().map(Shape.Member::name).toList();
-  }
-
-  private void requireExactClass(Object value) {
-    if (value.getClass() != shape.type()) {
-      throw new MillraceException(
-          "A %s cannot be stored as a %s without losing its class. Declare the type that the values really have."
-              .formatted(value.getClass().getName(), shape.type().getName()));
-    }
   }
 
   private static Object read(MethodHandle reader, ByteReader in) {
@@ -195,13 +114,5 @@ final class StructSerializer extends Serializer<Object> {
       throw error;
     }
     return thrown instanceof RuntimeException runtime ? runtime : new IllegalStateException(thrown);
-  }
-
-  private static MethodHandle method(Class<?> owner, String name, MethodType type) {
-    try {
-      return MethodHandles.lookup().findVirtual(owner, name, type);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(name, e);
-    }
   }
 }

@@ -3,17 +3,21 @@ package dev.millrace.runtime.stream.serializer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.runtime.bytes.ByteReader;
+import dev.millrace.runtime.bytes.ByteSearch;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Words;
 
 /** Stores text as UTF-8, or as chars under a negative length if it holds half a surrogate pair. */
 final class Texts {
-  private static final long HIGH_BITS = 0x8080808080808080L;
+  /** Longer text is left to the library, which takes many chars at a time. */
+  private static final int MOST_WRITTEN_BY_CHAR = 32;
+
+  private static final int TWO_WORDS = 2 * Long.BYTES;
 
   private Texts() {}
 
   static void write(String text, ByteWriter out) {
-    if (!writeAscii(text, out)) {
+    if (text.length() > MOST_WRITTEN_BY_CHAR || !writeAscii(text, out)) {
       writeOther(text, out);
     }
   }
@@ -21,22 +25,21 @@ final class Texts {
   @SuppressWarnings("deprecation") // Right for ASCII, and far shorter than the one that decodes.
   static String read(ByteReader in) {
     int length = in.readVarInt();
-    return length >= 0 && isAscii(in.array(), in.position(), length)
+    return length >= 0 && isShortAscii(in.array(), in.position(), length)
         ? new String(in.array(), 0, in.skip(length), length)
         : readOther(in, length);
   }
 
   /** May say no to text at the very end of the array. */
-  private static boolean isAscii(byte[] array, int start, int length) {
-    int last = start + (length & -Long.BYTES);
-    if (last + Long.BYTES > array.length) {
-      return false;
-    }
-    long seen = Words.getLong(array, last) & ((1L << (Byte.SIZE * (length % Long.BYTES))) - 1);
-    for (int at = start; at < last; at += Long.BYTES) {
-      seen |= Words.getLong(array, at);
-    }
-    return (seen & HIGH_BITS) == 0;
+  private static boolean isShortAscii(byte[] array, int start, int length) {
+    return start + TWO_WORDS <= array.length && leadingAscii(array, start) >= length;
+  }
+
+  /** How many of two words' bytes are ASCII before the first that is not. */
+  private static int leadingAscii(byte[] array, int start) {
+    int inFirst = ByteSearch.first(Words.getLong(array, start) & ByteSearch.TOP_BITS);
+    int inSecond = ByteSearch.first(Words.getLong(array, start + Long.BYTES) & ByteSearch.TOP_BITS);
+    return inFirst + (inFirst >>> 3) * inSecond;
   }
 
   private static String readOther(ByteReader in, int length) {
@@ -55,25 +58,43 @@ final class Texts {
     int start = out.size();
     out.writeVarLong(text.length());
     int at = out.size();
-    byte[] target = out.reserve(text.length());
+    boolean ascii = putChars(text, out.reserve(text.length()), at) < 0x80;
+    out.setSize(ascii ? at + text.length() : start);
+    return ascii;
+  }
+
+  /** Writes each char's low byte, and returns all the chars' bits. */
+  private static int putChars(String text, byte[] target, int at) {
     int seen = 0;
     for (int i = 0; i < text.length(); i++) {
       char next = text.charAt(i);
-      target[at++] = (byte) next;
+      target[at + i] = (byte) next;
       seen |= next;
     }
-    out.setSize(seen < 0x80 ? at : start);
-    return seen < 0x80;
+    return seen;
   }
 
   private static void writeOther(String text, ByteWriter out) {
-    if (hasHalfPair(text)) {
+    byte[] bytes = text.getBytes(UTF_8);
+    if (hasQuestionMark(bytes) && hasHalfPair(text)) {
       out.writeVarLong(-text.length());
       text.chars().forEach(out::writeVarLong);
     } else {
-      byte[] bytes = text.getBytes(UTF_8);
       out.writeSized(bytes, 0, bytes.length);
     }
+  }
+
+  /** That is what the library makes of half a pair. */
+  private static boolean hasQuestionMark(byte[] bytes) {
+    long marks = 0;
+    int at = 0;
+    for (; at + Long.BYTES <= bytes.length; at += Long.BYTES) {
+      marks |= ByteSearch.equal(Words.getLong(bytes, at), ByteSearch.repeat((byte) '?'));
+    }
+    for (; at < bytes.length; at++) {
+      marks |= bytes[at] == '?' ? 1 : 0;
+    }
+    return marks != 0;
   }
 
   private static boolean hasHalfPair(String text) {

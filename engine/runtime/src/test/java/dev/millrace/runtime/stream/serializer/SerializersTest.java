@@ -116,6 +116,17 @@ class SerializersTest {
   }
 
   @Test
+  void onlyTypesThatAreStoredAlikeShareASerializer() {
+    Serializer<?> named = pairWithRow("a");
+    assertThat(pairWithRow("a")).isSameAs(named);
+    assertThat(pairWithRow("b").schema()).isNotEqualTo(named.schema());
+  }
+
+  private static Serializer<?> pairWithRow(String field) {
+    return Serializers.of(Types.TUPLE(Types.INT, Types.ROW_NAMED(new String[] {field}, Types.INT)));
+  }
+
+  @Test
   void fieldsCanComeAndGo() throws Exception {
     Serializer<Before> old = Serializers.of(TypeInformation.of(Before.class));
     Schema stored = Json.read(Json.write(old.schema()), Schema.class);
