@@ -80,6 +80,20 @@ class KeyedStateModelTest {
   }
 
   @Test
+  void aValueThatCannotBeStoredTakesNoOtherWithItAndLeavesNothingToTheNextKey() {
+    try (var harness =
+        Harness.of(Types.INT, keys -> keys.keyBy(key -> key).process(new FillsMaps()))) {
+      assertThatThrownBy(() -> harness.process(-1)).hasMessageContaining("cannot be stored as");
+      harness.process(1);
+      harness.process(1);
+      assertThatThrownBy(() -> harness.process(-1)).hasMessageContaining("cannot be stored as");
+      harness.watermark(0);
+      assertThat(harness.takeValues())
+          .containsExactlyInAnyOrder("-1 had 0", "1 had 0", "1 had 12", "-1 had 6");
+    }
+  }
+
+  @Test
   void theLastSettingOrDeletingOfATimerCounts() {
     Random random = new Random(2);
     Set<String> expected = new HashSet<>();
@@ -186,6 +200,30 @@ class KeyedStateModelTest {
         throw new IllegalArgumentException("negative");
       }
       out.collect(held.size());
+    }
+  }
+
+  static class Note {
+    String text;
+  }
+
+  static final class OtherNote extends Note {}
+
+  /** Puts two notes into each of six maps, one of them of the wrong class for a negative key. */
+  private static final class FillsMaps extends KeyedProcessFunction<Integer, Integer, String> {
+    @Override
+    public void processElement(Integer key, Context context, Collector<String> out)
+        throws Exception {
+      int had = 0;
+      for (int state = 0; state < 6; state++) {
+        var notes =
+            getRuntimeContext()
+                .getMapState(new MapStateDescriptor<>("notes" + state, Integer.class, Note.class));
+        had += (notes.contains(0) ? 1 : 0) + (notes.contains(1) ? 1 : 0);
+        notes.put(0, new Note());
+        notes.put(1, key < 0 ? new OtherNote() : new Note());
+      }
+      out.collect(key + " had " + had);
     }
   }
 

@@ -22,6 +22,16 @@ public final class ObjectBatchBuilder {
   }
 
   public void add(@Nullable Object value, long timestamp) {
+    if (size == values.length || (timestamps == null && timestamp != ObjectBatch.NO_TIME)) {
+      makeRoom(timestamp);
+    }
+    if (timestamps != null) {
+      timestamps[size] = timestamp;
+    }
+    values[size++] = value;
+  }
+
+  private void makeRoom(long timestamp) {
     if (size == values.length) {
       values = Arrays.copyOf(values, Math.max(Math.max(MIN_CAPACITY, expectedSize), 2 * size));
       timestamps = timestamps == null ? null : Arrays.copyOf(timestamps, values.length);
@@ -30,10 +40,13 @@ public final class ObjectBatchBuilder {
       timestamps = new long[values.length];
       Arrays.fill(timestamps, 0, size, ObjectBatch.NO_TIME);
     }
-    if (timestamps != null) {
-      timestamps[size] = timestamp;
-    }
-    values[size++] = value;
+  }
+
+  /** For an empty builder. It takes all the values, and never writes to the timestamps. */
+  public void startWith(@Nullable Object[] records, long @Nullable [] times) {
+    values = records;
+    timestamps = times;
+    size = records.length;
   }
 
   public int size() {

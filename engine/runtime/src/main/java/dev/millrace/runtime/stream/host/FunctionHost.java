@@ -30,7 +30,7 @@ public abstract class FunctionHost implements Operator {
   }
 
   /** The state of so many records fits into the processor's nearest cache. */
-  private static final int PREFETCHED = 96;
+  private static final int PREFETCHED = 64;
 
   protected final StepPlan plan;
   private final List<Object> functions;
@@ -120,7 +120,8 @@ public abstract class FunctionHost implements Operator {
     touched = count;
   }
 
-  private void processPlain(int input, ObjectBatch records) throws Exception {
+  /** Handles the records of an input that has no keys. */
+  protected void processPlain(int input, ObjectBatch records) throws Exception {
     for (int i = 0; i < records.size(); i++) {
       results.setTimestamp(records.timestamp(i));
       onRecord(input, records.values()[i], records.timestamp(i));

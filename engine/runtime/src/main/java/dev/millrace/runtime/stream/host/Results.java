@@ -50,6 +50,18 @@ public final class Results implements Collector<@Nullable Object> {
     }
   }
 
+  /** Takes an array of one result for each record, as all that comes of those records. */
+  public void handOverAll(@Nullable Object[] results, ObjectBatch records) {
+    if (lanes[0].serializer != null) {
+      lanes[0].records.startWith(results, records.timestamps());
+    }
+  }
+
+  /** A result that the function cannot go on to change. */
+  public @Nullable Object own(@Nullable Object result) {
+    return lanes[0].serializer == null ? null : lanes[0].serializer.copy(result);
+  }
+
   public void output(OutputTag<?> tag, @Nullable Object record) {
     int side = sideOutputs.indexOf(tag);
     if (side >= 0) {

@@ -14,6 +14,7 @@ import dev.millrace.api.functions.co.KeyedBroadcastProcessFunction;
 import dev.millrace.api.functions.co.KeyedCoProcessFunction;
 import dev.millrace.api.plan.Call;
 import dev.millrace.api.util.Collector;
+import dev.millrace.runtime.stream.batch.ObjectBatch;
 import dev.millrace.runtime.stream.host.FunctionHost;
 import dev.millrace.runtime.stream.host.StepPlan;
 import java.util.List;
@@ -117,9 +118,24 @@ final class CallOperator extends FunctionHost {
     (input == 0 ? first : second).call(value);
   }
 
+  /** A map fills its batch in one loop, and shares the timestamps with its input. */
+  @Override
+  @SuppressWarnings("NullAway") // As for onRecord.
+  protected void processPlain(int input, ObjectBatch records) throws Exception {
+    if (call.kind() != Call.Kind.MAP) {
+      super.processPlain(input, records);
+      return;
+    }
+    var mapper = (MapFunction<Object, Object>) function;
+    @Nullable Object[] mapped = new Object[records.size()];
+    for (int i = 0; i < mapped.length; i++) {
+      mapped[i] = results.own(mapper.map(records.values()[i]));
+    }
+    results.handOverAll(mapped, records);
+  }
+
   @Override
   protected void onTimer(long time, TimeDomain domain) throws Exception {
-
     onTimer.call(time);
   }
 }

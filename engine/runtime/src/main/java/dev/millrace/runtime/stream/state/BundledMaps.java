@@ -25,9 +25,10 @@ final class BundledMaps implements Slots {
   private boolean found;
   private boolean scanning;
 
-  /** Where in the bundle the entry that was found begins and ends. */
+  /** Where in the bundle the entry that was found begins, its value begins, and both end. */
   private int start;
 
+  private int valueStart;
   private int end;
 
   BundledMaps(Bundles small, Locator large) {
@@ -46,12 +47,7 @@ final class BundledMaps implements Slots {
 
   @Override
   public ByteReader value() {
-    if (!bundled) {
-      return large.value();
-    }
-    ByteReader in = small.from(start);
-    in.skip(in.readVarInt());
-    return sized(in);
+    return bundled ? small.between(valueStart, end) : large.value();
   }
 
   @Override
@@ -78,7 +74,8 @@ final class BundledMaps implements Slots {
     } else {
       small.resize(start, end - start, entrySize);
       small.fill(start, entry);
-      small.fill(start + entry.size(), value);
+      valueStart = start + entry.size();
+      small.fill(valueStart, value);
       end = start + entrySize;
       bundled = true;
     }
@@ -134,8 +131,9 @@ final class BundledMaps implements Slots {
     for (start = 0; start < small.size(); start = end) {
       ByteReader in = small.from(start);
       subkey = Subkeys.copy(sized(in));
-      in.skip(in.readVarInt());
-      end = small.size() - in.remaining();
+      int valueLength = in.readVarInt();
+      valueStart = small.size() - in.remaining();
+      end = valueStart + valueLength;
       action.accept(owner);
     }
   }
@@ -165,17 +163,15 @@ final class BundledMaps implements Slots {
     ByteReader in = small.from(0);
     byte[] array = in.array();
     byte[] sought = subkey.array();
-    int soughtEnd = subkey.offset() + subkey.length();
     int base = in.position();
     while (in.remaining() > 0) {
       int at = in.position();
       int length = in.readVarInt();
       int from = in.skip(length);
-      in.skip(in.readVarInt());
-      if (length == subkey.length()
-          && array[from + length - 1] == sought[soughtEnd - 1]
-          && Words.equal(array, from, sought, subkey.offset(), length)) {
+      int valueAt = in.skip(in.readVarInt());
+      if (length == subkey.length() && Words.equal(array, from, sought, subkey.offset(), length)) {
         start = at - base;
+        valueStart = valueAt - base;
         end = in.position() - base;
         return true;
       }

@@ -56,9 +56,12 @@ final class Bundles {
 
   /** The content from a position on, until the next call here. */
   ByteReader from(int position) {
+    return between(position, size);
+  }
+
+  ByteReader between(int start, int end) {
     ValueCursor cursor = locator.cursor();
-    return content.point(
-        cursor.valueArray(), cursor.valueOffset() + HEADER + position, size - position);
+    return content.point(cursor.valueArray(), cursor.valueOffset() + HEADER + start, end - start);
   }
 
   /** Puts bytes in place of a stretch of the content. */

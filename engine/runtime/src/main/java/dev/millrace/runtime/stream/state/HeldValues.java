@@ -14,19 +14,30 @@ import org.jspecify.annotations.Nullable;
  * in place stays changed, as with Flink's heap state.
  *
  * <p>A small value is written back when its record or timer has been handled. A large one waits in
- * a bounded cache, so that it is not serialized for each record. Every held value has an entry in
- * the store, so scans see it.
+ * a bounded cache, so that it is not serialized for each record. A value that may be new is stored
+ * before a scan, so that the scan sees it.
  */
 final class HeldValues<T> implements Entries<T> {
   private static final int CACHED = 4096;
   private static final int SMALL_BYTES = 256;
   private static final int SMALL_VALUES = 16;
 
+  /** What is done with small values. */
+  enum Small {
+    /** They are never changed in place, so holding them gains nothing. */
+    NOT_HELD,
+    /** They are held, and the store has an entry for each, since others look there. */
+    STORED_AT_ONCE,
+    /** They are held, and serialized only when they are written back. */
+    STORED_LATE
+  }
+
   private static final class Held<T> {
     final Key key;
     final Bytes subkey;
     @Nullable T value;
     @Nullable Held<T> next;
+    boolean unstored;
 
     Held(Key key, Bytes subkey, @Nullable T value) {
       this.key = key;
@@ -37,10 +48,7 @@ final class HeldValues<T> implements Entries<T> {
 
   private final StoredValues<T> stored;
   private final Scope scope;
-
-  /** If not, holding a small value gains nothing. */
-  private final boolean changedInPlace;
-
+  private final Small policy;
   private final Runnable release = this::releaseSmall;
   private final LinkedHashMap<Bytes, Held<T>> large = new LinkedHashMap<>(64, 0.75f, true);
   private final ByteWriter scratch = new ByteWriter();
@@ -48,15 +56,15 @@ final class HeldValues<T> implements Entries<T> {
   private int smallCount;
 
   /** The keys and subkeys that it is given must stay as they are until the scope is left. */
-  HeldValues(StoredValues<T> stored, Scope scope, boolean changedInPlace) {
-    this.changedInPlace = changedInPlace;
+  HeldValues(StoredValues<T> stored, Scope scope, Small policy) {
+    this.policy = policy;
     this.stored = stored;
     this.scope = scope;
   }
 
   @Override
   public boolean contains(Key key, Bytes subkey) {
-    return stored.contains(key, subkey);
+    return heldSmall(key, subkey) != null || stored.contains(key, subkey);
   }
 
   @Override
@@ -78,6 +86,8 @@ final class HeldValues<T> implements Entries<T> {
     Held<T> held = held(key, subkey);
     if (held != null) {
       held.value = value;
+    } else if (policy == Small.STORED_LATE && smallCount < SMALL_VALUES) {
+      holdSmall(key, subkey, value).unstored = true;
     } else {
       stored.put(key, subkey, value);
       hold(key, subkey, value);
@@ -104,39 +114,52 @@ final class HeldValues<T> implements Entries<T> {
 
   @Override
   public void subkeysFrom(Key key, ByteWriter from, Predicate<ByteReader> taker) {
+    for (Held<T> held = small; held != null; held = held.next) {
+      if (held.unstored) {
+        stored.put(held.key, held.subkey, held.value);
+        held.unstored = false;
+      }
+    }
     stored.subkeysFrom(key, from, taker);
   }
 
   @Override
   public void flush() {
+    releaseSmall();
     large.values().forEach(this::writeBack);
     large.clear();
   }
 
   private @Nullable Held<T> held(Key key, Bytes subkey) {
-    for (Held<T> held = small; held != null; held = held.next) {
-      if (isAt(held, key, subkey)) {
-        return held;
-      }
+    Held<T> held = heldSmall(key, subkey);
+    return held != null || large.isEmpty() ? held : large.get(address(key, subkey));
+  }
+
+  private @Nullable Held<T> heldSmall(Key key, Bytes subkey) {
+    Held<T> held = small;
+    while (held != null && !isAt(held, key, subkey)) {
+      held = held.next;
     }
-    return large.isEmpty() ? null : large.get(address(key, subkey));
+    return held;
   }
 
   /** Holds the value on which the store stands. */
   private void hold(Key key, Bytes subkey, @Nullable T value) {
     if (stored.length() > SMALL_BYTES || smallCount == SMALL_VALUES) {
       holdLarge(key, subkey, value);
-      return;
+    } else if (policy != Small.NOT_HELD) {
+      holdSmall(key, subkey, value);
     }
-    if (!changedInPlace) {
-      return;
-    }
+  }
+
+  private Held<T> holdSmall(Key key, Bytes subkey, @Nullable T value) {
     if (smallCount++ == 0) {
       scope.onLeaving(release);
     }
     Held<T> held = new Held<>(key, subkey, value);
     held.next = small;
     small = held;
+    return held;
   }
 
   private void holdLarge(Key key, Bytes subkey, @Nullable T value) {
@@ -164,11 +187,20 @@ final class HeldValues<T> implements Entries<T> {
   }
 
   private void releaseSmall() {
-    Held<T> held = small;
-    small = null;
     smallCount = 0;
-    for (; held != null; held = held.next) {
-      writeBack(held);
+    try {
+      for (Held<T> held = small; held != null; held = small) {
+        small = held.next;
+        writeBack(held);
+        if (held.unstored && stored.length() > SMALL_BYTES) {
+          holdLarge(held.key, held.subkey, held.value);
+        }
+      }
+    } finally {
+      // One value that cannot be stored does not take the others with it.
+      if (small != null) {
+        releaseSmall();
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import dev.millrace.api.state.MapState;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.bytes.Bytes;
+import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.stream.serializer.Serializer;
 import java.util.AbstractMap;
@@ -156,7 +157,10 @@ final class KeyedMap<K, V> implements MapState<K, V> {
       keys.write(key, begin());
       lastKey = key;
       lastNamespace = prefix;
-      lastSubkey = Bytes.of(subkey.toArray());
+      // With room behind it, a short subkey can be compared as one word.
+      byte[] own = new byte[Math.max(Long.BYTES, subkey.size())];
+      Words.copyFresh(subkey.array(), 0, own, 0, subkey.size());
+      lastSubkey = new Bytes(own, 0, subkey.size());
     }
     return lastSubkey;
   }

@@ -206,12 +206,19 @@ public final class KeyedStates implements KeyedStateStore {
     // With a time to live, writing a value back would count as an update.
     boolean held = !declared.values().isImmutable() && !descriptor.getTtlConfig().isEnabled();
     Entries<T> entries =
-        held ? new HeldValues<>(inStore, scope, !internal.contains(descriptor.getName())) : inStore;
+        held ? new HeldValues<>(inStore, scope, smallValuesOf(descriptor)) : inStore;
     return new Registered(
         descriptor.getClass(),
         view(descriptor, entries, declared.mapKeys()),
         inStore::forEachEntry,
         entries::flush);
+  }
+
+  private HeldValues.Small smallValuesOf(StateDescriptor<?, ?> descriptor) {
+    if (internal.contains(descriptor.getName())) {
+      return HeldValues.Small.NOT_HELD;
+    }
+    return windowed ? HeldValues.Small.STORED_AT_ONCE : HeldValues.Small.STORED_LATE;
   }
 
   private Slots maps(StateDescriptor<?, ?> descriptor, Locator bundles) {

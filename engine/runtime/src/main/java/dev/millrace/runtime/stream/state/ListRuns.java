@@ -133,6 +133,9 @@ final class ListRuns {
   }
 
   private boolean scanFrom(Key key, Bytes namespace, long number) {
+    if (!runs.mayHaveAny()) {
+      return false;
+    }
     runs.scanFrom(key, subkey(namespace, number));
     return next(namespace);
   }

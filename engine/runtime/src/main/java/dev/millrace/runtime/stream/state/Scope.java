@@ -4,8 +4,7 @@ import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.state.Key;
 import dev.millrace.runtime.stream.serializer.Serializer;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +16,13 @@ public final class Scope {
   public static final long NO_VISIT = -1;
 
   private final Serializer<Object> keys;
-  private final List<Runnable> releases = new ArrayList<>();
   private final ByteReader reader = new ByteReader();
   private @Nullable Key key;
   private @Nullable Object keyObject;
   private Bytes namespace = Bytes.EMPTY;
   private long visit;
+  private Runnable[] releases = new Runnable[4];
+  private int pendingReleases;
 
   public Scope(Serializer<Object> keys) {
     this.keys = keys;
@@ -36,10 +36,14 @@ public final class Scope {
   /** Writes back what states have held for this visit, and leaves no key current. */
   public void leave() {
     try {
-      while (!releases.isEmpty()) {
-        releases.remove(releases.size() - 1).run();
+      while (pendingReleases > 0) {
+        releases[--pendingReleases].run();
       }
     } finally {
+      // After a failure, what is still held must not reach the next key.
+      if (pendingReleases > 0) {
+        leave();
+      }
       key = null;
       keyObject = null;
       visit++;
@@ -52,7 +56,10 @@ public final class Scope {
   }
 
   void onLeaving(Runnable release) {
-    releases.add(release);
+    if (pendingReleases == releases.length) {
+      releases = Arrays.copyOf(releases, 2 * pendingReleases);
+    }
+    releases[pendingReleases++] = release;
   }
 
   /** No namespace of an operator may begin with another. */

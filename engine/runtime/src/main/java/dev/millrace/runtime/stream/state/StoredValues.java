@@ -77,6 +77,7 @@ final class StoredValues<T> implements Entries<T> {
   /** Leaves an entry alone if it would not change, so that no checkpoint has to write it. */
   void putIfChanged(Key key, Bytes subkey, @Nullable T value) {
     serializer.write(value, written.reset());
+    length = written.size();
     if (!seek(key, subkey) || !isWritten(slots.value())) {
       store();
     }
