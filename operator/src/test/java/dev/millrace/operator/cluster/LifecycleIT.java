@@ -165,7 +165,7 @@ class LifecycleIT {
     assertThat(namespace.awaitStalled("host-path", "NotAllowed").message()).contains("hostPath");
 
     namespace.kubectl("delete", "sj", "--all", "--timeout=60s");
-    assertThat(namespace.statefulSets()).isEmpty();
+    TestNamespace.patiently().until(() -> namespace.statefulSets().isEmpty());
     assertThat(namespace.kubectl("get", "pvc", "-o", "name")).contains("no-program-state");
   }
 
