@@ -326,9 +326,22 @@ final class Arena extends Records {
     return victim;
   }
 
+  /** Like {@link #readAhead}, for the marks that an edit looks at. */
+  long readMarksAhead(int[] addresses, int count) {
+    long sum = 0;
+    for (int i = 0; marks != null && i < count; i++) {
+      sum += markWord(addresses[i]);
+    }
+    return sum;
+  }
+
   private boolean isMarked(int address) {
+    return (markWord(address) & bit(address)) != 0;
+  }
+
+  private long markWord(int address) {
     long[] bits = marks == null ? null : marks[pageNumber(address)];
-    return bits != null && (bits[offset(address) / BYTES_PER_MARK_WORD] & bit(address)) != 0;
+    return bits == null ? 0 : bits[offset(address) / BYTES_PER_MARK_WORD];
   }
 
   private void markAsStored(long[][] all, int address) {

@@ -91,7 +91,7 @@ final class HashIndex {
       found[count] = (int) entry;
       count += entry == 0 ? 0 : 1;
     }
-    touched = sum + records.readAhead(found, count, reach);
+    touched = sum + records.readAhead(found, count, reach) + records.readMarksAhead(found, count);
   }
 
   boolean isCached() {
