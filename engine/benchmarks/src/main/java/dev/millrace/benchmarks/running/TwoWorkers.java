@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * and a folder that holds {@code JavaJobs} as {@code job.jar}.
  */
 public final class TwoWorkers {
-  private static final long WARMING_MILLIS = 12_000;
+  /** The network's code runs once for many records, so the JIT compiler gets to it late. */
+  private static final long WARMING_MILLIS = 42_000;
 
   /** One checkpoint. */
   private static final long MEASURED_MILLIS = 10_000;

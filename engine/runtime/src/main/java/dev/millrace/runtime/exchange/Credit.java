@@ -32,6 +32,9 @@ public final class Credit {
   private int queued;
   private long queuedBytes;
 
+  /** How many batches may still be under way when a waiting sender is woken. */
+  private int wakeAt;
+
   private Credit(int mostRecords, int mostBatches, long mostBytes) {
     this.allowance = new Allowance(MOST_RECORDS / 8, mostRecords);
     this.mostBatches = mostBatches;
@@ -79,7 +82,10 @@ public final class Credit {
     queued -= taken.records;
     queuedBytes -= taken.bytes;
     allowance.observe(taken.queued, System.nanoTime() - taken.at);
-    notifyAll();
+    // A sender that is woken for each batch spends more on the switches than on the batch.
+    if (underWay.size() <= wakeAt) {
+      notifyAll();
+    }
   }
 
   /** Returns how many records may go. */
@@ -88,6 +94,7 @@ public final class Credit {
       while (queued >= Math.min(mostQueued, allowance.records())
           || underWay.size() == mostBatches
           || queuedBytes >= mostBytes) {
+        wakeAt = underWay.size() / 2;
         TaskClock.awaitRoom(this::wait);
       }
     } catch (InterruptedException cancelled) {

@@ -8,4 +8,9 @@ public interface Outlet {
   void send(Batch batch);
 
   void send(Signal signal);
+
+  /** Whether batches travel as bytes, without what else they carry. */
+  default boolean isRemote() {
+    return false;
+  }
 }

@@ -84,12 +84,14 @@ public final class Router implements Output {
     for (int owner = 0; owner < counts.length; owner++) {
       int count = counts[owner];
       if (count > 0) {
-        outlets.get(owner).send(count == size ? batch : select(batch, records[owner], count));
+        outlets.get(owner).send(count == size ? batch : select(batch, owner));
       }
     }
   }
 
-  private Batch select(Batch batch, int[] positions, int count) {
-    return keys == null ? batch.select(positions, count) : keys.select(batch, positions, count);
+  private Batch select(Batch batch, int owner) {
+    return keys == null || outlets.get(owner).isRemote()
+        ? batch.select(records[owner], counts[owner])
+        : keys.select(batch, records[owner], counts[owner]);
   }
 }

@@ -19,7 +19,7 @@ public final class Connection {
 
   static final int MAX_FRAME_BYTES = 256 << 20;
 
-  private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+  private static final long GATHER_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
   private static final int MOST_UNFLUSHED_BYTES = 1 << 17;
 
   private final Channel channel;
@@ -38,8 +38,9 @@ public final class Connection {
   }
 
   /**
-   * Like {@link #send}, but in a busy stream the frame may wait two milliseconds for others. Waking
-   * a thread, encrypting and calling the system cost more for each frame than its records do.
+   * Like {@link #send}, but in a busy stream the frame may wait five milliseconds for others.
+   * Waking a thread, encrypting and calling the system cost more for each frame than its records
+   * do.
    */
   @SuppressWarnings("FutureReturnValueIgnored") // The flush cannot fail, and is never cancelled.
   public void sendSoon(byte[] frame) {

@@ -5,6 +5,7 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
@@ -13,6 +14,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -41,6 +43,9 @@ public final class Transport implements AutoCloseable {
   private static final int HEARTBEAT_SECONDS = 2;
   private static final int SILENCE_SECONDS = 20;
   private static final int CONNECT_MILLIS = 3000;
+
+  /** Frames that were gathered are written in one call and read in one, to wake the peer once. */
+  private static final int BURST_BYTES = 1 << 18;
 
   private final Credential credential;
   private final EventLoopGroup loops;
@@ -163,6 +168,10 @@ public final class Transport implements AutoCloseable {
       @Override
       protected void initChannel(Channel channel) {
         Endpoint endpoint = new Endpoint(new Connection(channel), acceptor, known);
+        channel
+            .config()
+            .setWriteBufferWaterMark(new WriteBufferWaterMark(BURST_BYTES, 2 * BURST_BYTES))
+            .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, BURST_BYTES));
         channel
             .pipeline()
             .addLast(

@@ -90,6 +90,11 @@ final class Peers {
         }
       }
 
+      @Override
+      public boolean isRemote() {
+        return true;
+      }
+
       private Connection connection() {
         return Objects.requireNonNull(outgoing.get(worker));
       }

@@ -5,6 +5,7 @@ import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.dataflow.Batch;
 import dev.millrace.runtime.dataflow.BatchCodec;
 import dev.millrace.runtime.stream.serializer.Serializer;
+import org.jspecify.annotations.Nullable;
 
 /** Sends object batches between processes. */
 public record ObjectBatchCodec(Serializer<Object> serializer) implements BatchCodec {
@@ -23,13 +24,14 @@ public record ObjectBatchCodec(Serializer<Object> serializer) implements BatchCo
   @Override
   public ObjectBatch read(ByteReader in) {
     int size = in.readLength();
-    ObjectBatchBuilder records = new ObjectBatchBuilder(size);
+    @Nullable Object[] values = new Object[size];
+    long[] timestamps = new long[size];
     long timestamp = ObjectBatch.NO_TIME;
     for (int i = 0; i < size; i++) {
-      Object value = serializer.read(in);
+      values[i] = serializer.read(in);
       timestamp += in.readVarLong();
-      records.add(value, timestamp);
+      timestamps[i] = timestamp;
     }
-    return records.build();
+    return new ObjectBatch(values, timestamps, size);
   }
 }
