@@ -10,12 +10,20 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The receiving ends of all channels of one task. Channels with something to give take turns. */
+/**
+ * The receiving ends of all channels of one task. Channels with something to give take turns, but
+ * one that is behind in event time may go first. Back-pressure then holds up the senders that are
+ * ahead, whose records would only wait in the state for the watermark.
+ */
 public final class Inbox {
+  /** How often the channel whose turn it is may be passed over. */
+  private static final int MOST_PASSES = 31;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition arrived = lock.newCondition();
   private final List<Channel> channels = new ArrayList<>();
   private final ArrayDeque<Channel> ready = new ArrayDeque<>();
+  private int passes;
 
   /** A batch or a signal, with the channel it came on. */
   public record Delivery(Channel channel, Object item) {}
@@ -49,13 +57,17 @@ public final class Inbox {
     lock.lockInterruptibly();
     try {
       long left = waitNanos;
-      while ((channel = ready.poll()) == null) {
+      while (ready.isEmpty()) {
         if (left <= 0) {
           return null;
         }
         left = arrived.awaitNanos(left);
       }
+      channel = takeNext();
       item = channel.items.remove();
+      if (is(item, Signal.Kind.WATERMARK)) {
+        channel.watermark = ((Signal) item).value();
+      }
       channel.held = is(item, Signal.Kind.BARRIER);
       channel.offerTurn();
     } finally {
@@ -66,6 +78,19 @@ public final class Inbox {
     }
     return new Delivery(
         channel, item instanceof Encoded encoded ? encoded.codec.readFrame(encoded.frame) : item);
+  }
+
+  private Channel takeNext() {
+    Channel inTurn = ready.element();
+    Channel next = inTurn;
+    if (passes < MOST_PASSES) {
+      for (Channel other : ready) {
+        next = other.isBehind(next) ? other : next;
+      }
+    }
+    passes = next == inTurn ? 0 : passes + 1;
+    ready.remove(next);
+    return next;
   }
 
   /** Lets all channels deliver again, once each has delivered the barrier. */
@@ -92,6 +117,7 @@ public final class Inbox {
     private final ArrayDeque<Object> items = new ArrayDeque<>();
     private volatile Runnable refund = () -> {};
     private boolean held;
+    private long watermark = Long.MIN_VALUE;
 
     private Channel(int index, int input) {
       this.index = index;
@@ -145,6 +171,13 @@ public final class Inbox {
           put(signal);
         }
       };
+    }
+
+    /** A stream with no watermark, or with the last one, has no place in event time. */
+    private boolean isBehind(Channel other) {
+      return watermark < other.watermark
+          && watermark != Long.MIN_VALUE
+          && other.watermark != Long.MAX_VALUE;
     }
 
     private void offerTurn() {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InboxTest {
   private static final Signal BARRIER = new Barrier(7, false, true, false).toSignal();
@@ -30,6 +32,35 @@ class InboxTest {
     Inbox.Channel channel = inbox.addChannel(0);
     List.of(watermark(1), watermark(2), Signal.IDLE, watermark(3)).forEach(channel::put);
     assertThat(drain()).containsExactly(watermark(2), Signal.IDLE, watermark(3));
+  }
+
+  @Test
+  void aChannelThatIsBehindInEventTimeGoesFirstButStarvesNoOther() throws Exception {
+    List<Object> order = orderOfTwoBusyChannels(20, 10);
+    assertThat(order.subList(0, 31)).containsOnly("second");
+    assertThat(order.subList(0, 66)).filteredOn("first"::equals).hasSize(2);
+    assertThat(order).hasSize(200);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"10, 10", "10, " + Long.MIN_VALUE, Long.MAX_VALUE + ", 10"})
+  void channelsOfWhichNoneIsBehindTakeTurns(long first, long second) throws Exception {
+    assertThat(orderOfTwoBusyChannels(first, second))
+        .startsWith("first", "second", "first", "second");
+  }
+
+  private List<Object> orderOfTwoBusyChannels(long firstWatermark, long secondWatermark)
+      throws InterruptedException {
+    Inbox.Channel first = inbox.addChannel(0);
+    Inbox.Channel second = inbox.addChannel(1);
+    first.put(watermark(firstWatermark));
+    second.put(watermark(secondWatermark));
+    drain();
+    for (int i = 0; i < 100; i++) {
+      first.put("first");
+      second.put("second");
+    }
+    return drain();
   }
 
   private static Signal watermark(long time) {
