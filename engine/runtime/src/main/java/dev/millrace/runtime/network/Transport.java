@@ -47,6 +47,8 @@ public final class Transport implements AutoCloseable {
   /** Frames that were gathered are written in one call and read in one, to wake the peer once. */
   private static final int BURST_BYTES = 1 << 18;
 
+  private static final int READS_PER_TURN = 16;
+
   private final Credential credential;
   private final EventLoopGroup loops;
   private final String address;
@@ -171,7 +173,9 @@ public final class Transport implements AutoCloseable {
         channel
             .config()
             .setWriteBufferWaterMark(new WriteBufferWaterMark(BURST_BYTES, 2 * BURST_BYTES))
-            .setRecvByteBufAllocator(new AdaptiveRecvByteBufAllocator(64, 2048, BURST_BYTES));
+            .setRecvByteBufAllocator(
+                new AdaptiveRecvByteBufAllocator(64, 2048, BURST_BYTES)
+                    .maxMessagesPerRead(READS_PER_TURN));
         channel
             .pipeline()
             .addLast(
