@@ -57,6 +57,28 @@ public final class Words {
         == 0;
   }
 
+  /** In the order of unsigned bytes. Most sort keys differ in their first word. */
+  public static int compare(
+      byte[] left, int leftAt, int leftLength, byte[] right, int rightAt, int rightLength) {
+    if (leftAt + Long.BYTES <= left.length && rightAt + Long.BYTES <= right.length) {
+      long leftWord = leadingWord(left, leftAt, leftLength);
+      long rightWord = leadingWord(right, rightAt, rightLength);
+      if (leftWord != rightWord) {
+        // The library's comparison branches, and is mispredicted in a search.
+        long borrow = (~leftWord & rightWord) | (~(leftWord ^ rightWord) & (leftWord - rightWord));
+        return (int) (borrow >> 63) | 1;
+      }
+    }
+    return Arrays.compareUnsigned(
+        left, leftAt, leftAt + leftLength, right, rightAt, rightAt + rightLength);
+  }
+
+  /** Big-endian, and padded with zeros. */
+  private static long leadingWord(byte[] array, int at, int length) {
+    long word = Long.reverseBytes(getLong(array, at));
+    return length >= Long.BYTES ? word : word & ~(-1L >>> (Byte.SIZE * length));
+  }
+
   private static boolean equalBeyondWord(
       byte[] left, int leftAt, byte[] right, int rightAt, int length) {
     if (length < Long.BYTES || length > 2 * Long.BYTES) {

@@ -10,6 +10,12 @@ public interface SortedTable extends MapTable {
    */
   MapTable withoutOrder();
 
+  /** Whether {@link #prefetchEntries} is worth its cost. */
+  boolean outgrowsCache();
+
+  /** Brings into the processor's cache what a seek for each key with its subkey will read. */
+  void prefetchEntries(Keys keys, Keys subkeys);
+
   /** Starts an ascending scan at the first subkey that is at or after {@code from}. */
   void scanFrom(Key key, ByteWriter from);
 

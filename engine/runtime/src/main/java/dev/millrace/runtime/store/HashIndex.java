@@ -37,12 +37,12 @@ final class HashIndex {
   }
 
   long sizeInBytes() {
-    return (long) slots.length * Long.BYTES;
+    return ((long) slots.length + recent.length - 1) * Long.BYTES;
   }
 
   /** The larger array, if it will soon be needed beside the present one. */
   long headroomBytes() {
-    return size > slots.length / 16 * 11 ? 2 * sizeInBytes() : 0;
+    return size > slots.length / 16 * 11 ? 2L * slots.length * Long.BYTES : 0;
   }
 
   int findKey(Records records, Key key) {

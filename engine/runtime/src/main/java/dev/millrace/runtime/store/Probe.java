@@ -3,7 +3,6 @@ package dev.millrace.runtime.store;
 import dev.millrace.runtime.bytes.ByteReader;
 import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.state.Key;
-import java.util.Arrays;
 
 /** The key and subkey that a table looks for. It shares their bytes with the caller. */
 final class Probe {
@@ -78,20 +77,7 @@ final class Probe {
 
   /** Negative if the sought subkey comes before the record's. */
   int compareSubkeyTo(Records records, int address) {
-    byte[] page = records.page(address);
-    int at = Records.offset(address);
-    int start = records.subkeyOffset(page, at);
-    int end = start + records.subkeyLength(page, at);
-    // Most subkeys differ in their first word.
-    if (subkeyLength >= Long.BYTES && end - start >= Long.BYTES) {
-      long sought = Words.getLong(subkey, subkeyOffset);
-      long stored = Words.getLong(page, start);
-      if (sought != stored) {
-        return Long.compareUnsigned(Long.reverseBytes(sought), Long.reverseBytes(stored));
-      }
-    }
-    return Arrays.compareUnsigned(
-        subkey, subkeyOffset, subkeyOffset + subkeyLength, page, start, end);
+    return records.compareSubkey(subkey, subkeyOffset, subkeyLength, address);
   }
 
   /** Adds a record with this key and subkey. */

@@ -128,6 +128,14 @@ class Records {
     return rounded(valueOffset(page, at) + valueLength(page, at) - at);
   }
 
+  /** Negative if the given subkey comes before the record's. */
+  final int compareSubkey(byte[] subkey, int offset, int length, int address) {
+    byte[] page = page(address);
+    int at = offset(address);
+    return Words.compare(
+        subkey, offset, length, page, subkeyOffset(page, at), subkeyLength(page, at));
+  }
+
   final int keyHash(int address) {
     byte[] page = page(address);
     int at = offset(address);

@@ -5,6 +5,7 @@ import dev.millrace.runtime.bytes.ByteWriter;
 import dev.millrace.runtime.snapshot.TableId;
 import dev.millrace.runtime.snapshot.TableKind;
 import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.MapTable;
 import dev.millrace.runtime.state.SortedTable;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
   /** More entries stay sorted once they are all in memory, since copying holds up the task. */
   private static final long MOST_TO_COPY = 500_000;
+
+  private static final long CACHED_BYTES = 1 << 20;
 
   private boolean unordered;
 
@@ -39,6 +42,18 @@ final class TieredMaps extends TieredEntries<Maps> implements SortedTable {
     return overlay == null
         ? memory.seek(key, subkey, offset, length)
         : overlay.seek(key, subkey, offset, length);
+  }
+
+  @Override
+  public boolean outgrowsCache() {
+    return memory.arena.liveBytes() > CACHED_BYTES;
+  }
+
+  @Override
+  public void prefetchEntries(Keys keys, Keys subkeys) {
+    if (memory instanceof TreeMaps trees) {
+      trees.touchPaths(keys, subkeys);
+    }
   }
 
   @Override

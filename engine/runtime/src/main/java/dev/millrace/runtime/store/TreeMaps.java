@@ -3,6 +3,7 @@ package dev.millrace.runtime.store;
 import static dev.millrace.runtime.store.Records.NONE;
 
 import dev.millrace.runtime.state.Key;
+import dev.millrace.runtime.state.Keys;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
@@ -21,6 +22,10 @@ final class TreeMaps extends Maps {
   private int soughtRoot;
   private int soughtParent;
   private int soughtSide;
+
+  /** Keeps the compiler from dropping the reads of {@link #touchPaths}. */
+  @SuppressWarnings("unused")
+  private int touched;
 
   TreeMaps(boolean stamped, Workspace workspace) {
     super(PRIORITY + 1, stamped, workspace);
@@ -78,6 +83,37 @@ final class TreeMaps extends Maps {
     startScan(first);
   }
 
+  /** Goes down to many entries a level at a time, so that the cache misses of a level overlap. */
+  void touchPaths(Keys keys, Keys subkeys) {
+    index.touch(arena, keys.hashes(), 0, keys.size());
+    int[] nodes = new int[keys.size()];
+    int[] paths = new int[keys.size()];
+    int open = 0;
+    for (int path = 0; path < keys.size(); path++) {
+      paths[open] = path;
+      nodes[open] = index.findKey(arena, keys.get(path));
+      open += nodes[open] == NONE ? 0 : 1;
+    }
+    while (open > 0) {
+      touched += arena.readAhead(nodes, open, Records.CACHE_LINE / 2);
+      open = descend(subkeys, paths, nodes, open);
+    }
+  }
+
+  /** Returns how many paths go on. One that has met its entry goes on to that entry's neighbour. */
+  private int descend(Keys subkeys, int[] paths, int[] nodes, int count) {
+    int open = 0;
+    for (int i = 0; i < count; i++) {
+      Key subkey = subkeys.get(paths[i]);
+      int order = arena.compareSubkey(subkey.array(), subkey.offset(), subkey.length(), nodes[i]);
+      int child = arena.field(nodes[i], sideFor(order));
+      paths[open] = paths[i];
+      nodes[open] = child;
+      open += child == NONE ? 0 : 1;
+    }
+    return open;
+  }
+
   @Override
   boolean isAnchor(int address) {
     return arena.field(address, PARENT) < 0;
@@ -97,7 +133,7 @@ final class TreeMaps extends Maps {
   boolean contains(Probe sought) {
     int node = index.findKey(arena, sought.key(new Key()));
     for (int order; node != NONE && (order = sought.compareSubkeyTo(arena, node)) != 0; ) {
-      node = arena.field(node, order < 0 ? LEFT : RIGHT);
+      node = arena.field(node, sideFor(order));
     }
     return node != NONE;
   }
@@ -121,7 +157,7 @@ final class TreeMaps extends Maps {
         return node;
       }
       soughtParent = node;
-      soughtSide = order < 0 ? LEFT : RIGHT;
+      soughtSide = sideFor(order);
     }
     return NONE;
   }
@@ -201,6 +237,11 @@ final class TreeMaps extends Maps {
 
   private int sideOf(int parent, int child) {
     return arena.field(parent, LEFT) == child ? LEFT : RIGHT;
+  }
+
+  /** LEFT if negative, without a branch that would be mispredicted half of the time. */
+  private static int sideFor(int order) {
+    return ~order >>> 31;
   }
 
   private static int opposite(int side) {

@@ -7,7 +7,9 @@ import dev.millrace.runtime.bytes.Bytes;
 import dev.millrace.runtime.bytes.Words;
 import dev.millrace.runtime.row.DataType;
 import dev.millrace.runtime.row.ValueCodec;
+import dev.millrace.runtime.state.Keys;
 import dev.millrace.runtime.state.MapTable;
+import dev.millrace.runtime.state.SortedTable;
 import dev.millrace.sql.function.json.JsonText;
 import dev.millrace.sql.sort.SortKeys;
 import java.util.LinkedHashMap;
@@ -21,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  * does; it holds the count and the arguments.
  */
 final class ValueCounts extends StoredValues {
+  private static final int PREFETCHED = 32;
+
+  private final Keys keys = new Keys();
+  private final Keys subkeys = new Keys();
   private final ByteWriter arguments = new ByteWriter();
   private final ByteReader reader = new ByteReader();
   private final boolean ordered;
@@ -32,7 +38,35 @@ final class ValueCounts extends StoredValues {
 
   @Override
   public void update(Updates updates) {
-    for (int i = 0; i < updates.count; i++) {
+    SortedTable large = ordered && updates.count > 1 ? shelf.largeSortedTable() : null;
+    for (int from = 0; from < updates.count; from += PREFETCHED) {
+      int to = Math.min(updates.count, from + PREFETCHED);
+      if (large != null) {
+        prefetch(large, updates, from, to);
+      }
+      update(updates, from, to);
+    }
+  }
+
+  private void prefetch(SortedTable table, Updates updates, int from, int to) {
+    keys.reset();
+    ByteWriter subkey = subkeys.reset();
+    for (int i = from; i < to; i++) {
+      int row = updates.rows[i];
+      keys.add(groups.key(updates.groups[row]));
+      shelf.beginSubkey(groups.scope(updates.groups[row]), subkey);
+      writeSortKey(updates, row, subkey);
+      subkeys.endUnhashedKey();
+    }
+    table.prefetchEntries(keys, subkeys);
+  }
+
+  private void writeSortKey(Updates updates, int row, ByteWriter out) {
+    SortKeys.write(types.get(0), updates.arguments[0], row, false, true, out);
+  }
+
+  private void update(Updates updates, int from, int to) {
+    for (int i = from; i < to; i++) {
       int row = updates.rows[i];
       long weight = 1;
       if (call.kind() == AggregateKind.PERCENTILE && types.size() > 2) {
@@ -42,7 +76,7 @@ final class ValueCounts extends StoredValues {
         change(updates.groups[row]);
         writeArguments(updates, row, arguments.reset());
         if (ordered) {
-          SortKeys.write(types.get(0), updates.arguments[0], row, false, true, shelf.newSubkey());
+          writeSortKey(updates, row, shelf.newSubkey());
         } else {
           shelf.newSubkey().write(arguments.array(), 0, arguments.size());
         }

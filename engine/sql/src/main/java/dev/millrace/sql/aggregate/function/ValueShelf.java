@@ -52,11 +52,21 @@ final class ValueShelf {
 
   /** Starts the subkey for the next {@link #seek} or {@link #scanFromSubkey}. */
   ByteWriter newSubkey() {
-    subkey.reset();
-    if (prefixed) {
-      subkey.writeOrderedLong(scope);
-    }
+    beginSubkey(scope, subkey.reset());
     return subkey;
+  }
+
+  void beginSubkey(long ofScope, ByteWriter out) {
+    if (prefixed) {
+      out.writeOrderedLong(ofScope);
+    }
+  }
+
+  /** The table, if all groups share one that is sorted and too large for the processor's cache. */
+  @Nullable SortedTable largeSortedTable() {
+    return slices == null && table instanceof SortedTable sorted && sorted.outgrowsCache()
+        ? sorted
+        : null;
   }
 
   boolean seek() {

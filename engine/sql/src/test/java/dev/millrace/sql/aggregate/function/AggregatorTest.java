@@ -16,8 +16,11 @@ import dev.millrace.sql.aggregate.AggregateLayout;
 import dev.millrace.sql.aggregate.GroupAggregateOperator;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +88,17 @@ class AggregatorTest {
     DataType fine = DataType.of(Kind.TIMESTAMP, 9);
     assertThat(of(AggregateKind.MAX, fine, fine, Instant.ofEpochSecond(0, 2), Instant.EPOCH))
         .isEqualTo("1970-01-01T00:00:00.000000002Z");
+  }
+
+  @Test
+  void extremesAreTakenBackFromMoreValuesThanTheCacheHolds() {
+    List<Integer> values = new ArrayList<>(IntStream.range(0, 50_000).boxed().toList());
+    Collections.shuffle(values, new Random(1));
+    Script rows = new Script();
+    values.forEach(rows::insert);
+    values.stream().filter(value -> value > 45_000 || value % 5 == 0).forEach(rows::delete);
+    assertThat(run(AggregateSpec.of(AggregateKind.MAX, INT, 0), List.of(INT), true, rows))
+        .isEqualTo("44999");
   }
 
   @Test
