@@ -6,8 +6,10 @@ import dev.millrace.runtime.dataflow.BatchCodec;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,14 +18,22 @@ import org.jspecify.annotations.Nullable;
  * ahead, whose records would only wait in the state for the watermark.
  */
 public final class Inbox {
-  /** How often the channel whose turn it is may be passed over. */
-  private static final int MOST_PASSES = 31;
+  /** Well below the wait at which an {@link Allowance} shrinks, which would starve the channel. */
+  private static final long LONGEST_PASSED_OVER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition arrived = lock.newCondition();
   private final List<Channel> channels = new ArrayList<>();
   private final ArrayDeque<Channel> ready = new ArrayDeque<>();
-  private int passes;
+  private final LongSupplier nanoClock;
+
+  public Inbox() {
+    this(System::nanoTime);
+  }
+
+  Inbox(LongSupplier nanoClock) {
+    this.nanoClock = nanoClock;
+  }
 
   /** A batch or a signal, with the channel it came on. */
   public record Delivery(Channel channel, Object item) {}
@@ -81,14 +91,12 @@ public final class Inbox {
   }
 
   private Channel takeNext() {
-    Channel inTurn = ready.element();
-    Channel next = inTurn;
-    if (passes < MOST_PASSES) {
+    Channel next = ready.element();
+    if (nanoClock.getAsLong() - next.readyAt < LONGEST_PASSED_OVER_NANOS) {
       for (Channel other : ready) {
         next = other.isBehind(next) ? other : next;
       }
     }
-    passes = next == inTurn ? 0 : passes + 1;
     ready.remove(next);
     return next;
   }
@@ -117,6 +125,7 @@ public final class Inbox {
     private final ArrayDeque<Object> items = new ArrayDeque<>();
     private volatile Runnable refund = () -> {};
     private boolean held;
+    private long readyAt;
     private long watermark = Long.MIN_VALUE;
 
     private Channel(int index, int input) {
@@ -182,6 +191,7 @@ public final class Inbox {
 
     private void offerTurn() {
       if (!held && !items.isEmpty()) {
+        readyAt = nanoClock.getAsLong();
         ready.add(this);
       }
     }

@@ -11,7 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InboxTest {
   private static final Signal BARRIER = new Barrier(7, false, true, false).toSignal();
 
-  private final Inbox inbox = new Inbox();
+  private long millis;
+  private final Inbox inbox = new Inbox(() -> millis * 1_000_000);
 
   @Test
   void aChannelIsHeldFromItsBarrierUntilResumed() throws Exception {
@@ -35,10 +36,12 @@ class InboxTest {
   }
 
   @Test
-  void aChannelThatIsBehindInEventTimeGoesFirstButStarvesNoOther() throws Exception {
+  void aChannelThatIsBehindInEventTimeGoesFirstForTwentyMillisecondsAtMost() throws Exception {
     List<Object> order = orderOfTwoBusyChannels(20, 10);
-    assertThat(order.subList(0, 31)).containsOnly("second");
-    assertThat(order.subList(0, 66)).filteredOn("first"::equals).hasSize(2);
+    assertThat(order.subList(0, 5)).containsOnly("second");
+    for (int from = 0; from < 100; from++) {
+      assertThat(order.subList(from, from + 6)).filteredOn("first"::equals).hasSizeBetween(1, 2);
+    }
     assertThat(order).hasSize(200);
   }
 
@@ -71,6 +74,7 @@ class InboxTest {
     List<Object> items = new ArrayList<>();
     for (var next = inbox.poll(0); next != null; next = inbox.poll(0)) {
       items.add(next.item());
+      millis += 4;
     }
     return items;
   }
